@@ -1,0 +1,76 @@
+import type { Fact, NodeRow, PodRow } from "../../model/index.js";
+import { plain } from "../../text/plain.js";
+import type { Line } from "../line.js";
+import { keysAt, stringAt } from "./loose.js";
+import { csrFact, daemonSetFact, messagesIn, nameOf, nodeRow, podRow } from "./objects.js";
+import { settingsIn } from "./settings.js";
+import type { Item } from "./splitter.js";
+
+/** Where a block of lines stands, and when it was collected if it was. */
+export interface Origin {
+  readonly source: string;
+  readonly linesBefore: number;
+  readonly collectedAt?: number;
+  readonly command?: string;
+}
+
+const HAS_NO_STATUS = /^(?:Event|CertificateSigningRequest|Endpoints|EndpointSlice|Lease)$/;
+
+/** How many lines come before the one that names the object. None, if no line does. */
+function linesBeforeName(text: string, name: string): number {
+  const wanted = `name: ${name}`;
+  for (let start = 0, count = 0; ; count++) {
+    const end = text.indexOf("\n", start);
+    const line = text.slice(start, end < 0 ? undefined : end);
+    if (line.includes(name) && line.includes("name") && plain(line).replace(/,$/, "") === wanted) return count;
+    if (end < 0) return 0;
+    start = end + 1;
+  }
+}
+
+/** What is kept of a document's objects, which are given one at a time and can then be forgotten. */
+export class Digest {
+  /** The messages in the objects, each tied to its subject. */
+  readonly lines: Line[] = [];
+  /** How many objects told something about the cluster. */
+  count = 0;
+
+  private readonly nodes: NodeRow[] = [];
+  private readonly pods: PodRow[] = [];
+  private readonly states: Fact[] = [];
+  private readonly settings: Fact[] = [];
+
+  constructor(private readonly origin: Origin) {}
+
+  async add(kind: string, object: unknown, item: Item): Promise<void> {
+    const { source, linesBefore, collectedAt } = this.origin;
+    const isCollected = collectedAt !== undefined;
+    const isStored = isCollected || stringAt(object, "metadata.uid") !== undefined;
+    // A manifest has no status and says nothing about the cluster.
+    if (!isStored && !HAS_NO_STATUS.test(kind) && keysAt(object, "status").length === 0) return;
+    this.count++;
+    const number = linesBefore + item.linesBefore + linesBeforeName(item.text, nameOf(object)) + 1;
+    const line: Line = { source, number, shown: "", text: "", isCollected };
+    if (kind === "Node") this.nodes.push(nodeRow(object, line, collectedAt));
+    if (kind === "Pod") this.pods.push(podRow(object, line, collectedAt));
+    if (kind === "DaemonSet") this.states.push(daemonSetFact(object, line));
+    if (kind === "CertificateSigningRequest") this.states.push(csrFact(object, line, collectedAt));
+    for (const fact of await settingsIn(kind, object, line, collectedAt)) this.settings.push(fact);
+    for (const message of messagesIn(kind, object))
+      this.lines.push({ ...line, ...message, text: plain(message.shown) });
+  }
+
+  facts(isWholeList: boolean): Fact[] {
+    const { nodes, pods } = this;
+    const { command = "" } = this.origin;
+    const complete = isWholeList && !command.includes("| head");
+    const listings: Fact[] = [];
+    if (nodes[0]) listings.push({ kind: "nodes", at: nodes[0].at, evidence: nodes[0].evidence, rows: nodes, complete });
+    if (pods[0]) {
+      const { at, evidence, namespace } = pods[0];
+      const allNamespaces = pods.some((pod) => pod.namespace !== namespace) || / -A\b/.test(command);
+      listings.push({ kind: "pods", at, evidence, rows: pods, allNamespaces, complete });
+    }
+    return [...this.states, ...listings, ...this.settings];
+  }
+}

@@ -1,0 +1,122 @@
+import type { Fact, Omission, Text } from "../../model/index.js";
+import { joined } from "../../text/archives/chunks.js";
+import type { Line } from "../line.js";
+import { Digest, type Origin } from "./digest.js";
+import { DAMAGED } from "./limits.js";
+import { listAt, stringAt } from "./loose.js";
+import { parseDocument } from "./parse.js";
+import { JsonSplitter } from "./split-json.js";
+import { YamlSplitter } from "./split-yaml.js";
+import { type Item, SPACE, type Splitter } from "./splitter.js";
+
+export const LIST_HEAD_BYTES = 4096;
+const SLICE_BYTES = 64 * 1024;
+
+export interface ListReading {
+  readonly facts: Fact[];
+  /** The messages in its objects, tied to their subjects, in order of line number. */
+  readonly lines: Line[];
+  /** How many lines of the input it used. */
+  readonly lineCount: number;
+  /** How many of its objects told something about the cluster. */
+  readonly objectCount: number;
+  readonly omissions: Omission[];
+}
+
+export interface ListReader {
+  /**
+   * Takes the bytes from the start of the list, cut anywhere. Once the list has ended it gives the bytes that follow,
+   * from the start of a line. Those may be a view of `bytes`, or include bytes of earlier calls.
+   */
+  push(bytes: Uint8Array): Promise<Uint8Array | undefined>;
+  /** Called once, after the list ended or the input did. */
+  finish(): Promise<ListReading>;
+}
+
+const JSON_LIST =
+  /^[ \t]*\{\s*(?:"(?:apiVersion|kind|metadata)"\s*:\s*(?:"[^"]*"|\{[^{}]*\})\s*,\s*){0,3}"items"\s*:\s*\[/;
+const YAML_LIST = /^( *)apiVersion:.*\r?\n(?:\1(?:kind:|metadata:| ).*\r?\n){0,8}\1items: *\r?\n *- /;
+const LIST_KIND = /"?kind"?\s*:\s*"?(\w*)List\b/;
+
+const unread = (count: number, line: number, problem: Text): Text => ({
+  en: `${count} of a list's objects could not be read; the first, at line ${line}, ${problem.en}`,
+  zh: `列表中有 ${count} 个对象无法读取，第一个位于第 ${line} 行，${problem.zh}`,
+});
+const endedEarly = (line: number, problem: Text): Text => ({
+  en: `a list was read only as far as line ${line}, because what comes next ${problem.en}`,
+  zh: `列表只读取到第 ${line} 行，因为其后的内容${problem.zh}`,
+});
+
+class StreamedList implements ListReader {
+  private readonly digest: Digest;
+  private readonly splitter: Splitter;
+  /** Items that name no kind, in a list that names its own only at its end. */
+  private readonly waiting: Item[] = [];
+  private failed: { count: number; readonly line: number; readonly problem: Text } | undefined;
+
+  constructor(
+    private readonly origin: Origin,
+    private readonly isJson: boolean,
+  ) {
+    this.digest = new Digest(origin);
+    this.splitter = isJson ? new JsonSplitter() : new YamlSplitter();
+  }
+
+  async push(bytes: Uint8Array): Promise<Uint8Array | undefined> {
+    for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+      const end = Math.min(start + SLICE_BYTES, bytes.length);
+      for (const item of this.splitter.take(bytes.subarray(start, end))) await this.read(item);
+      const rest = this.splitter.ending?.rest;
+      if (rest) return rest.length <= end ? bytes.subarray(end - rest.length) : joined([rest, bytes.subarray(end)]);
+    }
+    return undefined;
+  }
+
+  async finish(): Promise<ListReading> {
+    const { splitter, digest, origin } = this;
+    if (!splitter.ending) for (const item of splitter.take(new Uint8Array())) await this.read(item);
+    for (const item of this.waiting.splice(0)) await this.read(item);
+    const { lineCount = 0, problem } = splitter.ending ?? {};
+    const reasons = [
+      ...(this.failed ? [unread(this.failed.count, this.failed.line, this.failed.problem)] : []),
+      ...(problem ? [endedEarly(origin.linesBefore + lineCount, problem)] : []),
+    ];
+    return {
+      facts: digest.facts(reasons.length === 0 && LIST_KIND.test(splitter.envelope)),
+      lines: digest.lines,
+      lineCount,
+      objectCount: digest.count,
+      omissions: reasons.map((reason) => ({ source: origin.source, reason })),
+    };
+  }
+
+  private async read(item: Item): Promise<void> {
+    const value = await parseDocument(item.text, this.isJson);
+    if (value === undefined) return this.fail(item, DAMAGED);
+    const object = this.isJson ? value : listAt({ value }, "value")[0];
+    const kind = stringAt(object, "kind") ?? LIST_KIND.exec(this.splitter.envelope)?.[1];
+    if (kind === undefined && !this.splitter.ending) this.waiting.push(item);
+    else await this.digest.add(kind ?? "", object, item);
+  }
+
+  private fail(item: Item, problem: Text): void {
+    this.failed ??= { count: 0, line: this.origin.linesBefore + item.linesBefore + 1, problem };
+    this.failed.count++;
+  }
+}
+
+const decoder = new TextDecoder();
+
+/**
+ * Reads a list of Kubernetes objects, in JSON or YAML, one item at a time. `head` is UTF-8 from the start of a line,
+ * LIST_HEAD_BYTES long unless the input ends. Gives nothing, and cheaply, if no list begins there.
+ */
+export function openList(head: Uint8Array, origin: Origin): ListReader | undefined {
+  let at = 0;
+  while (head[at] === SPACE) at++;
+  const first = String.fromCharCode(head[at] ?? 0);
+  const isJson = first === "{";
+  if (!isJson && (first !== "a" || head[at + 3] !== "V".charCodeAt(0))) return undefined;
+  const text = decoder.decode(head.subarray(0, LIST_HEAD_BYTES));
+  return (isJson ? JSON_LIST : YAML_LIST).test(text) ? new StreamedList(origin, isJson) : undefined;
+}
