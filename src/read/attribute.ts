@@ -70,6 +70,7 @@ export function attribute(section: Section): Section {
 
   const lines = section.lines.map((line, index): Line => {
     if (line.node !== undefined || line.pod !== undefined) return line;
+    if (line.followsSkip) [subject, scheduled] = [subjectOfCommand(section), {}];
     subject = newSubject(line, section.lines[index + 1], subject) ?? subject;
     if (line.text.startsWith("Events:")) scheduled = {};
     scheduled = assignmentIn(line) ?? scheduled;

@@ -29,6 +29,10 @@ export interface Line extends Context {
   readonly isState?: boolean;
   /** The rest of a hard-wrapped line. Those parts also stand as lines of their own, since the join is a guess. */
   readonly wrapped?: readonly Line[];
+  /** In a skimmed input, how many lines like it this one stands for, itself included. */
+  readonly repeats?: number;
+  /** In a skimmed input, the lines before it were passed over. They may have named another subject. */
+  readonly followsSkip?: boolean;
 }
 
 export interface Command {
