@@ -3,34 +3,22 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
+import { buildCommand } from "./build/command.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 
-const common = {
-  bundle: true,
-  format: "esm",
-  target: "node20",
-  charset: "utf8",
-  metafile: true,
-  loader: { ".sh": "text" },
-  outdir: "dist",
-};
 const builds = await Promise.all([
+  ...buildCommand(),
   build({
-    ...common,
-    entryPoints: { whynotready: "src/cli/main.ts" },
-    platform: "node",
-    splitting: true,
-    alias: {
-      "node-fetch": "./scripts/node-fetch.mjs",
-      // Its Node.js build is CommonJS, and such a chunk gives `import()` no named exports.
-      yaml: "./node_modules/yaml/browser/index.js",
-    },
-    chunkNames: "chunks/[name]-[hash]",
-    // Bundled CommonJS packages still require Node.js's own modules.
-    banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+    entryPoints: ["src/app/index.ts"],
+    outfile: "dist/index.js",
+    bundle: true,
+    format: "esm",
+    platform: "browser",
+    target: "node20",
+    charset: "utf8",
+    metafile: true,
   }),
-  build({ ...common, entryPoints: { index: "src/app/index.ts" }, platform: "browser" }),
 ]);
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

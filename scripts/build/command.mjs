@@ -1,0 +1,100 @@
+// Builds the command for a quick start:
+//
+//   dist/whynotready.js       the launcher, src/cli/launch.ts
+//   dist/command/main.js      src/cli/main.ts and all that it needs, as one function of `require`
+//   dist/command/main.js.*    V8's compiled code for it, valid for the Node.js that ran the build
+//   dist/command/*.cjs        large libraries that few runs need
+//
+// Without the `apart` plugin and the wrapping function, the main bundle is the whole command in one CommonJS file.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { build } from "esbuild";
+import { tsImport } from "tsx/esm/api";
+
+const MAIN = resolve("dist/command/main.js");
+
+/** By file to write: how the source imports it, and its entry. Each gets its own copy of whatever it imports. */
+const APART = {
+  kubeconfig: [/^@kubernetes\/client-node\/dist\/config\.js$/, "@kubernetes/client-node/dist/config.js"],
+  "proxy-agent": [/\/proxy-agent\.js$/, "./src/gather/cluster/access/proxy-agent.ts"],
+  tar: [/^tar-stream$/, "tar-stream"],
+  toml: [/^smol-toml$/, "smol-toml"],
+  ws: [/^ws$/, "ws"],
+  x509: [/\/x509\.js$/, "./src/text/x509.ts"],
+  xz: [/^xz-decompress$/, "xz-decompress"],
+  yaml: [/^yaml$/, "yaml"],
+};
+
+const apart = {
+  name: "apart",
+  setup({ onResolve }) {
+    for (const [name, [filter]] of Object.entries(APART)) {
+      onResolve({ filter }, () => ({ path: `./${name}.cjs`, external: true }));
+    }
+  },
+};
+
+const lighterCommander = {
+  name: "lighter-commander",
+  setup({ onResolve }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path: resolve("scripts/build/child-process.cjs") } : undefined,
+    );
+  },
+};
+
+const FOR_NODE = {
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20",
+  metafile: true,
+  loader: { ".sh": "text" },
+  alias: { "node-fetch": "./scripts/build/node-fetch.mjs" },
+};
+
+/** esbuild escapes other characters everywhere but in regular expressions, where an escape means the same. */
+const inAscii = (code) =>
+  code.replace(/\\[ -~]|\\?([\u0080-\uffff])/g, (whole, character) =>
+    character ? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}` : whole,
+  );
+
+async function buildMain() {
+  const result = await build({
+    ...FOR_NODE,
+    entryPoints: ["src/cli/main.ts"],
+    plugins: [apart, lighterCommander],
+    // Names stay, so that a profile can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
+    // A cached script cannot use `import()`, and an escape would change the meaning of a raw template.
+    supported: { "dynamic-import": false, "template-literal": false },
+    banner: { js: '(function (require) { "use strict";' },
+    footer: { js: "})" },
+    write: false,
+  });
+  mkdirSync("dist/command", { recursive: true });
+  writeFileSync(MAIN, inAscii(result.outputFiles[0].text));
+
+  const { cache, witness } = (await tsImport("../../src/cli/code-cache.ts", import.meta.url)).cacheFilesOf(MAIN);
+  // V8 takes a cache only under the flags that it was made with, and most runs have none.
+  const { NODE_OPTIONS: _, ...env } = process.env;
+  execFileSync(process.execPath, ["scripts/build/warm-up.mjs", MAIN, cache, witness], {
+    env,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  return result;
+}
+
+export const buildCommand = () => [
+  buildMain(),
+  build({ ...FOR_NODE, entryPoints: ["src/cli/launch.ts"], outfile: "dist/whynotready.js", format: "esm" }),
+  build({
+    ...FOR_NODE,
+    entryPoints: Object.entries(APART).map(([name, [, entry]]) => ({ in: entry, out: name })),
+    outdir: "dist/command",
+    outExtension: { ".js": ".cjs" },
+  }),
+];
