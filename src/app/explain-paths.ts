@@ -1,11 +1,24 @@
+import type { Position } from "../gather/file-content.js";
 import { gatherPaths } from "../gather/files.js";
 import type { Language, Report } from "../model/index.js";
+import type { Piece } from "../text/bundles/layout.js";
 import { diagnose, type ExplainOptions } from "./explain.js";
+
+export type { Position };
+
+interface PathOptions extends Pick<ExplainOptions, "anonymize"> {
+  /** Told how far reading has come, and told nothing once all is read. */
+  readonly watch?: (position: Position | undefined) => void;
+}
 
 export function explainPaths(
   paths: readonly string[],
   language: Language,
-  options: Pick<ExplainOptions, "anonymize"> = {},
+  { anonymize, watch = () => undefined }: PathOptions = {},
 ): Promise<Report> {
-  return diagnose(gatherPaths(paths), [], language, options);
+  async function* pieces(): AsyncGenerator<Piece> {
+    yield* gatherPaths(paths, watch);
+    watch(undefined);
+  }
+  return diagnose(pieces(), [], language, { anonymize });
 }

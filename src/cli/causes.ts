@@ -3,6 +3,7 @@ import { causes } from "../app/index.js";
 import type { CauseSummary, Language } from "../model/index.js";
 import { renderCause, renderCauses } from "../report/index.js";
 import { renderOptionsOf, UsageError } from "./output.js";
+import { print } from "./print.js";
 
 const EXAMPLES = `
 Examples:
@@ -45,7 +46,7 @@ export function causesCommand(): Command {
     .action((id: string | undefined, _flags: unknown, command: Command) => {
       const options = renderOptionsOf(command);
       const { language } = options;
-      process.stdout.write(
+      print(
         id === undefined
           ? renderCauses(causes({ lang: language }), options)
           : renderCause(knownCause(id, language), options),

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import type { CheckOptions } from "../app/live.js";
 import { renderReport } from "../report/index.js";
 import { EXIT_CODES, renderOptionsOf } from "./output.js";
+import { print } from "./print.js";
 import { anonymizeOption, probeOption, verboseOption, withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -24,7 +25,7 @@ export function checkCommand(): Command {
       const options = renderOptionsOf(command);
       const { check } = await import("../app/live.js");
       const report = await attended(options.language, (attendant) => check(nodes, flags, options.language, attendant));
-      process.stdout.write(renderReport(report, options));
+      print(renderReport(report, options));
       process.exitCode = EXIT_CODES[report.verdict];
     });
 }

@@ -3,6 +3,7 @@ import type { CheckOptions } from "../app/live.js";
 import type { Text } from "../model/index.js";
 import { printable } from "../report/index.js";
 import { EXIT_CODES, renderOptionsOf, UsageError } from "./output.js";
+import { print } from "./print.js";
 import { anonymizeOption, probeOption, withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -33,11 +34,11 @@ export function collectCommand(): Command {
       const { language, format } = renderOptionsOf(command);
       if (!file === !flags.script) throw new UsageError(ONE_OR_THE_OTHER[language]);
       const { collect, standAloneCollector } = await import("../app/live.js");
-      if (!file) return void process.stdout.write(standAloneCollector());
+      if (!file) return print(standAloneCollector());
       const omissions = await attended(language, (attendant) => collect(file, flags, attendant));
       const gaps = omissions.map(({ source, reason }) => ({ source, reason: reason[language] }));
       const lines = [...gaps.map(({ source, reason }) => `${source}: ${reason}`), written(file)[language]];
-      console.log(format === "json" ? JSON.stringify({ file, gaps }, undefined, 2) : printable(lines.join("\n")));
+      print(`${format === "json" ? JSON.stringify({ file, gaps }, undefined, 2) : printable(lines.join("\n"))}\n`);
       if (omissions.some(({ isUnread }) => isUnread)) process.exitCode = EXIT_CODES.inconclusive;
     });
 }

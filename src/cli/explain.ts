@@ -3,7 +3,9 @@ import { explainPaths } from "../app/explain-paths.js";
 import type { Text } from "../model/index.js";
 import { renderReport } from "../report/index.js";
 import { EXIT_CODES, renderOptionsOf } from "./output.js";
+import { print, tell } from "./print.js";
 import { anonymizeOption, verboseOption } from "./sources.js";
+import { watched } from "./watched.js";
 
 const WAITING: Text = { en: "Paste the output here, then press Ctrl-D.", zh: "请在此粘贴输出，然后按 Ctrl-D。" };
 
@@ -23,9 +25,11 @@ export function explainCommand(): Command {
     .action(async (given: string[], flags: { anonymize?: boolean }, command: Command) => {
       const options = renderOptionsOf(command);
       const paths = given.length > 0 ? given : ["-"];
-      if (paths.includes("-") && process.stdin.isTTY) console.error(WAITING[options.language]);
-      const report = await explainPaths(paths, options.language, flags);
-      process.stdout.write(renderReport(report, options));
+      if (paths.includes("-") && process.stdin.isTTY) tell(`${WAITING[options.language]}\n`);
+      const report = await watched(options.language, (watch) =>
+        explainPaths(paths, options.language, { ...flags, watch }),
+      );
+      print(renderReport(report, options));
       process.exitCode = EXIT_CODES[report.verdict];
     });
 }

@@ -5,6 +5,7 @@ import { knownCause } from "./causes.js";
 import { consentTo, requireConsent } from "./consent.js";
 import { EXIT_CODES, renderOptionsOf } from "./output.js";
 import { intentOptions } from "./preflight.js";
+import { print, tell } from "./print.js";
 import { probeOption, verboseOption, withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -60,14 +61,14 @@ export function fixCommand(): Command {
           attendant.quiet?.();
           const text = planAsText(report, plan, flags.apply ?? false, options);
           // With JSON on standard output, a person who is asked must still see the plan.
-          if (!isJson) process.stdout.write(text);
-          else if (flags.apply && !flags.yes) process.stderr.write(text);
+          if (!isJson) print(text);
+          else if (flags.apply && !flags.yes) tell(text);
           return !!flags.apply && plan.nodes.length > 0 && (await consentTo(flags.yes, attendant));
         }),
       );
       const { report, plan, result } = fixed;
-      if (isJson) console.log(JSON.stringify({ ...report, plan, result }, undefined, 2));
-      else if (result) process.stdout.write(`\n${resultAsText(result, options)}`);
+      if (isJson) print(`${JSON.stringify({ ...report, plan, result }, undefined, 2)}\n`);
+      else if (result) print(`\n${resultAsText(result, options)}`);
       process.exitCode = exitCodeOf(fixed);
     });
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { UnreadableInputError } from "../app/index.js";
@@ -10,6 +9,7 @@ import { explainCommand } from "./explain.js";
 import { fixCommand } from "./fix.js";
 import { EXIT_CODES, outputOptions, renderOptionsOf, UsageError } from "./output.js";
 import { preflightCommand } from "./preflight.js";
+import { print, tell } from "./print.js";
 import { Interrupted } from "./terminal.js";
 import { undoCommand } from "./undo.js";
 
@@ -29,7 +29,7 @@ function program(): Command {
     .description("Tells you why a Kubernetes node will not join or its pod network will not come up.")
     .version(manifest.version)
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message, write) => write(printable(message)) })
+    .configureOutput({ writeOut: print, writeErr: tell, outputError: (message, write) => write(printable(message)) })
     .addHelpText("after", FOOTER)
     .exitOverride();
   for (const option of outputOptions()) root.addOption(option);
@@ -65,11 +65,8 @@ function fail(error: unknown): void {
     error instanceof UnreadableInputError ||
     "errno" in Object(error);
   const message = reason ?? (error instanceof Error ? error.message : String(error));
-  console.error(`whynotready: ${isExpected ? "" : "internal error: "}${printable(message).replace(/\s+/g, " ")}`);
+  tell(`whynotready: ${isExpected ? "" : "internal error: "}${printable(message).replace(/\s+/g, " ")}\n`);
   process.exitCode = EXIT_CODES.usage;
 }
-
-// A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? undefined : fail(error)));
 
 root.parseAsync().catch(fail);

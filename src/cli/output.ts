@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Language, Verdict } from "../model/index.js";
 import { FORMATS, type RenderOptions } from "../report/index.js";
+import { outputTerminal } from "./print.js";
 
 export const EXIT_CODES: Readonly<Record<Verdict | "usage", number>> = {
   clear: 0,
@@ -41,13 +42,13 @@ function languageOfLocale(): Language {
 
 export function renderOptionsOf(command: Command): RenderOptions {
   const { output, lang, verbose = false } = command.optsWithGlobals<OutputFlags>();
-  const { isTTY, columns } = process.stdout;
-  const width = (isTTY && columns) || Number(process.env.COLUMNS) || WITHOUT_TERMINAL;
+  const terminal = outputTerminal();
+  const width = terminal?.columns || Number(process.env.COLUMNS) || WITHOUT_TERMINAL;
   return {
     format: output,
     language: lang ?? languageOfLocale(),
     width: Math.min(Math.max(width, NARROWEST), WIDEST),
-    colour: isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
+    colour: terminal !== undefined && !process.env.NO_COLOR && process.env.TERM !== "dumb",
     verbose,
   };
 }

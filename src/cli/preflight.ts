@@ -3,6 +3,7 @@ import type { PreflightOptions } from "../app/preflight.js";
 import type { Intent } from "../model/index.js";
 import { renderPreflight } from "../report/preflight.js";
 import { EXIT_CODES, renderOptionsOf } from "./output.js";
+import { print } from "./print.js";
 import { verboseOption, withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -34,7 +35,7 @@ export function preflightCommand(): Command {
     const options = renderOptionsOf(command);
     const { preflight } = await import("../app/preflight.js");
     const report = await attended(options.language, (attendant) => preflight(flags, options.language, attendant));
-    process.stdout.write(renderPreflight(report, options));
+    print(renderPreflight(report, options));
     process.exitCode = EXIT_CODES[report.verdict];
   });
 }

@@ -1,43 +1,10 @@
 import type { Attendant } from "../app/live.js";
-import type { Language, Text } from "../model/index.js";
+import type { Language } from "../model/index.js";
 import { printable } from "../report/index.js";
+import { tell } from "./print.js";
+import { Progress } from "./progress.js";
 
-const CLEAR_LINE = "\r\x1b[K";
-const SIGNAL_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
-
-/** One line on standard error that says what is being done. It shows only on a terminal. */
-export class Progress {
-  private text = "";
-  private isPaused = false;
-
-  constructor(private readonly language: Language) {}
-
-  show(step: Text): void {
-    this.text = `${printable(step[this.language]).replace(/\s/g, " ")}…`;
-    this.draw();
-  }
-
-  pause(isPaused: boolean): void {
-    this.isPaused = false;
-    if (isPaused) this.write("");
-    this.isPaused = isPaused;
-    this.draw();
-  }
-
-  clear(): void {
-    this.text = "";
-    this.draw();
-  }
-
-  private draw(): void {
-    // Half the width leaves room for wide characters, since a line that wraps cannot be erased.
-    this.write(this.text.slice(0, Math.max(20, (process.stderr.columns || 80) / (this.language === "zh" ? 2 : 1) - 1)));
-  }
-
-  private write(text: string): void {
-    if (process.stderr.isTTY && process.env.TERM !== "dumb" && !this.isPaused) process.stderr.write(CLEAR_LINE + text);
-  }
-}
+export const SIGNAL_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
 
 /** The work was stopped by a signal, and has cleaned up. */
 export class Interrupted extends Error {
@@ -71,7 +38,7 @@ export async function attended<Result>(
       quiet: () => progress.clear(),
       warn: (advice) => {
         progress.clear();
-        console.error(printable(advice[language]));
+        tell(`${printable(advice[language])}\n`);
       },
     });
     stop.signal.throwIfAborted();

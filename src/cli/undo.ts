@@ -3,6 +3,7 @@ import type { Sources } from "../app/live.js";
 import { runsAsText, undoAsText } from "../report/repair/index.js";
 import { consentTo, requireConsent } from "./consent.js";
 import { EXIT_CODES, renderOptionsOf } from "./output.js";
+import { print, tell } from "./print.js";
 import { withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -23,20 +24,20 @@ export function undoCommand(): Command {
     .addHelpText("after", EXAMPLES)
     .action(async (run: string | undefined, flags: Sources & { yes?: boolean; list?: boolean }, command: Command) => {
       const options = renderOptionsOf(command);
-      const print = (value: unknown, text: string): void =>
-        void process.stdout.write(options.format === "json" ? `${JSON.stringify(value, undefined, 2)}\n` : text);
+      const show = (value: unknown, text: string): void =>
+        print(options.format === "json" ? `${JSON.stringify(value, undefined, 2)}\n` : text);
       const { runs, undo } = await import("../app/repair.js");
-      if (flags.list) return print(runs(), runsAsText(runs(), options));
+      if (flags.list) return show(runs(), runsAsText(runs(), options));
 
       const undone = await attended(options.language, (attendant) =>
         undo(run, flags, options.language, attendant, (planned) => {
           requireConsent(flags.yes, options.language);
-          if (!flags.yes) process.stderr.write(undoAsText(planned.run, planned.steps, options));
+          if (!flags.yes) tell(undoAsText(planned.run, planned.steps, options));
           return consentTo(flags.yes, attendant);
         }),
       );
       const wasDeclined = undone.steps.some(({ outcome }) => outcome === "planned");
-      if (!wasDeclined) print(undone, undoAsText(undone.run, undone.steps, options));
+      if (!wasDeclined) show(undone, undoAsText(undone.run, undone.steps, options));
       const hasFailed = undone.steps.some(({ outcome }) => outcome === "refused" || outcome === "failed");
       process.exitCode = wasDeclined || hasFailed ? EXIT_CODES.faults : EXIT_CODES.clear;
     });

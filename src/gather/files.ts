@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { join, normalize, sep } from "node:path";
 import type { Omission, Text } from "../model/index.js";
@@ -7,9 +6,14 @@ import type { Entry } from "../text/archives/entry.js";
 import { StoppedError } from "../text/archives/limits.js";
 import type { Piece } from "../text/bundles/layout.js";
 import { openFolder, openInput } from "../text/bundles/open.js";
-import { nativeGunzip } from "./gunzip.js";
+import { fileContent, standardInput, type Watch } from "./file-content.js";
 
-const OPTIONS = { gunzip: nativeGunzip };
+const OPTIONS = {
+  // Loading node:zlib would slow every start.
+  async *gunzip(chunks: Chunks): AsyncGenerator<Uint8Array> {
+    yield* (await import("./gunzip.js")).nativeGunzip(chunks);
+  },
+};
 
 const REASONS: Readonly<Record<string, Text>> = {
   ENOENT: { en: "no such file or folder", zh: "文件或目录不存在" },
@@ -32,14 +36,13 @@ async function* contentOf(open: () => Chunks): AsyncGenerator<Uint8Array> {
   }
 }
 
-const fileAt = (path: string): Chunks => contentOf(() => createReadStream(path, { highWaterMark: 1 << 20 }));
-
 interface Walk {
   /** The real path of the folder that the user named. */
   readonly root: string;
   /** Real paths, so that what is named twice is read once. */
   readonly visited: Set<string>;
   readonly failed: (path: string, error: unknown) => void;
+  readonly watch: Watch;
 }
 
 /** A link may lead anywhere, and a pipe or a device may block for ever, so only regular files are given content. */
@@ -56,13 +59,14 @@ async function* walk(path: string, within: Walk): AsyncGenerator<Entry> {
     }
     // The kubelet's log folders link to files that the walk reaches anyway.
     if (info.isSymbolicLink() && (await realpath(real).catch(() => "")).startsWith(within.root + sep)) return;
-    yield { path, content: fileAt(real), modifiedAt: info.mtimeMs, isSpecial: !info.isFile(), keeps: true };
+    const content = contentOf(() => fileContent(real, path, info, within.watch));
+    yield { path, content, modifiedAt: info.mtimeMs, isSpecial: !info.isFile(), keeps: true };
   } catch (error) {
     within.failed(path, error);
   }
 }
 
-async function* openPath(source: string, visited: Set<string>): AsyncGenerator<Piece> {
+async function* openPath(source: string, visited: Set<string>, watch: Watch): AsyncGenerator<Piece> {
   const failures: Omission[] = [];
   const failed = (path: string, error: unknown): undefined => {
     failures.push({ source: path ? join(source, path) : source, reason: reasonOf(error), isUnread: true });
@@ -72,22 +76,23 @@ async function* openPath(source: string, visited: Set<string>): AsyncGenerator<P
   const root = await realpath(source).catch(() => source);
   if (info && !visited.has(root) && info.isDirectory()) {
     const folder = normalize(source).replace(/[/\\]$/, "");
-    for await (const piece of openFolder(folder, walk("", { root, visited, failed }), OPTIONS)) {
+    for await (const piece of openFolder(folder, walk("", { root, visited, failed, watch }), OPTIONS)) {
       // A folder that cannot be listed is not known to be empty.
       if (piece.source !== folder || !failures.some((failure) => failure.source === source)) yield piece;
     }
   } else if (info && !visited.has(root)) {
     visited.add(root);
-    yield* openInput({ source, content: fileAt(source), modifiedAt: info.mtimeMs }, OPTIONS);
+    const content = contentOf(() => fileContent(source, source, info, watch));
+    yield* openInput({ source, content, modifiedAt: info.mtimeMs }, OPTIONS);
   }
   yield* failures;
 }
 
 /** Files, archives, folders at any depth, and "-" for standard input. A link is followed only if it is named here. */
-export async function* gatherPaths(paths: readonly string[]): AsyncGenerator<Piece> {
+export async function* gatherPaths(paths: readonly string[], watch: Watch = () => undefined): AsyncGenerator<Piece> {
   const visited = new Set<string>();
   for (const path of new Set(paths)) {
-    if (path === "-") yield* openInput({ source: "stdin", content: contentOf(() => process.stdin) }, OPTIONS);
-    else yield* openPath(path, visited);
+    if (path !== "-") yield* openPath(path, visited, watch);
+    else yield* openInput({ source: "stdin", content: contentOf(() => standardInput("stdin", watch)) }, OPTIONS);
   }
 }
