@@ -1,7 +1,9 @@
 import type { Cause, Condition, Finding, Incident, Language, Site } from "../model/index.js";
 import { adviceOf } from "./advice.js";
+import { memoized } from "./group.js";
 import type { Diagnosis } from "./merge.js";
-import { mayOverlap } from "./scope.js";
+import { NodeIndex } from "./node-index.js";
+import type { Episode } from "./observe.js";
 import { evidenceOf, symptomsOf } from "./symptoms.js";
 import { wordsOf } from "./words.js";
 
@@ -10,27 +12,32 @@ export type SiteOn = (node: string | undefined) => Site;
 const MOST_EVIDENCE = 6;
 
 /** Given a node, the incident holds only that node's values, so that one node's file is not moved on another. */
-export function incidentOf(
+export function incidentsOf(
   { support, effects, confidence, nodes }: Diagnosis,
   siteOn: SiteOn,
-  node?: string,
-): Incident {
-  const own = support.filter((episode) => mayOverlap(episode, { node }));
-  const following = [...effects].filter((episode) => mayOverlap(episode, { node }));
-  const valuesIn = (episodes: typeof own, name: string): string[] => [
-    ...new Set(episodes.flatMap(({ observations }) => observations.flatMap(({ values }) => values[name] ?? []))),
-  ];
-  const values = (name: string): string[] => {
-    const found = valuesIn(own, name);
-    return found.length > 0 ? found : valuesIn(following, name);
-  };
-  return {
-    site: siteOn(node ?? nodes[0]),
-    confidence,
-    node: node ?? nodes[0],
-    values,
-    value: (name) => values(name)[0],
-    saw: (condition) => [...own, ...following].some((episode) => episode.condition === condition),
+): (node?: string) => Incident {
+  const indexes = [new NodeIndex(support), new NodeIndex([...effects])];
+  // Every node shares what is cluster-wide, so each question narrows the episodes once for them all.
+  const having = (test: (episode: Episode) => boolean): NodeIndex<Episode>[] =>
+    indexes.map(({ all }) => new NodeIndex(all.filter(test)));
+  const valuesOf = memoized((name: string) => {
+    const captured = memoized(({ observations }: Episode) => observations.flatMap(({ values }) => values[name] ?? []));
+    return { captured, holders: having((episode) => captured(episode).length > 0) };
+  });
+  const showing = memoized((condition: Condition) => having((episode) => episode.condition === condition));
+  return (node) => {
+    const holding = (name: string): readonly Episode[] =>
+      valuesOf(name)
+        .holders.map((index) => index.near({ node }))
+        .find(({ length }) => length > 0) ?? [];
+    return {
+      site: siteOn(node ?? nodes[0]),
+      confidence,
+      node: node ?? nodes[0],
+      values: (name) => [...new Set(holding(name).flatMap(valuesOf(name).captured))],
+      value: (name) => holding(name).slice(0, 1).map(valuesOf(name).captured)[0]?.[0],
+      saw: (condition) => showing(condition).some((index) => index.near({ node }).length > 0),
+    };
   };
 }
 
@@ -39,12 +46,18 @@ export function titleOf({ title }: Cause, incident: Incident, language: Language
 }
 
 /** Puts diagnoses into words. A condition's note goes with the first finding that involves it. */
-export function findingsOf(diagnoses: readonly Diagnosis[], siteOn: SiteOn, language: Language): Finding[] {
+export function findingsOf(
+  diagnoses: readonly Diagnosis[],
+  siteOn: SiteOn,
+  language: Language,
+  focus: readonly string[],
+): Finding[] {
   const noted = new Set<Condition>();
   return diagnoses.map((diagnosis) => {
     const { cause, confidence, nodes, support, effects } = diagnosis;
-    const incident = incidentOf(diagnosis, siteOn);
-    const perNode = nodes.length > 0 ? nodes.map((node) => incidentOf(diagnosis, siteOn, node)) : [incident];
+    const incidentOn = incidentsOf(diagnosis, siteOn);
+    const incident = incidentOn();
+    const perNode = nodes.length > 0 ? nodes.map((node) => incidentOn(node)) : [incident];
     // A confirmed cause leaves no misreading of its distant symptoms to head off.
     const involved = (confidence === "confirmed" ? support : [...support, ...effects]).map(
       ({ condition }) => condition,
@@ -62,8 +75,8 @@ export function findingsOf(diagnoses: readonly Diagnosis[], siteOn: SiteOn, lang
         .join("\n"),
       evidence: evidenceOf(support, MOST_EVIDENCE),
       symptoms: symptomsOf(effects, language),
-      next: confidence === "confirmed" ? [] : adviceOf(perNode, cause.next, language),
-      fix: adviceOf(perNode, cause.fix, language),
+      next: confidence === "confirmed" ? [] : adviceOf(perNode, cause.next, language, focus),
+      fix: adviceOf(perNode, cause.fix, language, focus),
     };
   });
 }

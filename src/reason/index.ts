@@ -1,13 +1,15 @@
 import type { Assessment, Catalog, Cause, CauseSummary, Fact, Language, Reading, Report } from "../model/index.js";
-import { explanationOf, followsFrom } from "./explanation.js";
+import { Episodes } from "./episodes.js";
+import { explanationsOf } from "./explanation.js";
 import { findingsOf, type SiteOn } from "./findings.js";
 import { findPassing, fold, keepDeepest } from "./fold.js";
+import { memoized } from "./group.js";
 import { findLeads } from "./leads.js";
 import { clearedNotices, pastNotices, placeOf, remarksSeen, unexplainedOf } from "./leftovers.js";
 import { type Diagnosis, merge } from "./merge.js";
 import { type Episode, Observer } from "./observe.js";
 import { findPast } from "./past.js";
-import { isHistory, keepPresent } from "./present.js";
+import { findHistory, keepPresent } from "./present.js";
 import { repairsOf, stateOf } from "./repairs.js";
 import type { Scope } from "./scope.js";
 import { summarise } from "./summary.js";
@@ -19,12 +21,11 @@ function diagnose(
   episodes: readonly Episode[],
   passing: ReadonlySet<Episode>,
 ): Diagnosis[] {
-  const explanations = findLeads(catalog, observer)
-    .filter(({ signs }) => !signs.some((sign) => passing.has(sign)))
-    .map((lead) => explanationOf(lead, episodes, observer))
+  const leads = findLeads(catalog, observer).filter(({ signs }) => !signs.some((sign) => passing.has(sign)));
+  const explanations = explanationsOf(leads, episodes, observer)
     // Nobody needs guesses about trouble that is over.
     .filter(({ confidence, signs }) => confidence !== "possible" || !signs.some(({ clearedAt }) => clearedAt));
-  return merge(fold(keepDeepest(keepPresent(explanations, observer))));
+  return merge(fold(keepDeepest(keepPresent(explanations, episodes, observer))), new Episodes(episodes));
 }
 
 /**
@@ -49,14 +50,16 @@ export function assess(
     ({ cause, nodes }) => nodes.length === 0 || nodes.some((node) => isAsked({ node, clusterWide: cause.clusterWide })),
   );
   const common = catalog.site(observer);
-  const site: SiteOn = (node) => ({ ...common, ...(node && catalog.hostSite?.(observer, node)) });
-  const findings = findingsOf(asked, site, language);
+  const site: SiteOn = memoized((node) => ({ ...common, ...(node && catalog.hostSite?.(observer, node)) }));
+  const findings = findingsOf(asked, site, language, focus);
 
   const explained = new Set(diagnoses.flatMap(({ support, effects }) => [...support, ...effects]));
   const rest = episodes.filter((episode) => !explained.has(episode) && isAsked(episode));
-  const ended = rest.filter((episode) => episode.clearedAt || passing.has(episode) || isHistory(episode, episodes));
-  const over = rest.filter((episode) => ended.includes(episode) || ended.some((other) => followsFrom(episode, other)));
-  const trouble = rest.filter((episode) => !over.includes(episode));
+  const history = findHistory(episodes);
+  const hasEnded = (episode: Episode): boolean => !!episode.clearedAt || passing.has(episode) || history.has(episode);
+  const ended = new Episodes(rest.filter(hasEnded));
+  const over = new Set(rest.filter((episode) => hasEnded(episode) || ended.leadTo(episode)));
+  const trouble = rest.filter((episode) => !over.has(episode));
   const harmless = catalog.harmless.flatMap(({ signatures }) => observer.messages(signatures));
   const accounted = [...[...explained, ...over].flatMap(({ observations }) => observations), ...harmless];
   const unexplained = unexplainedOf(
@@ -77,7 +80,7 @@ export function assess(
     findings,
     dismissed: [
       ...remarksSeen(catalog.harmless, observer, language),
-      ...clearedNotices(over, language),
+      ...clearedNotices([...over], language),
       ...pastNotices([...past], language),
     ],
     unexplained,

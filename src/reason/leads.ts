@@ -1,8 +1,9 @@
 import type { Catalog, Cause, Clue, Combination, Condition, Confidence, Moment } from "../model/index.js";
 import { asCombination } from "./graph.js";
+import { NodeIndex } from "./node-index.js";
 import type { Episode, Observer } from "./observe.js";
 import { isAfter } from "./order.js";
-import { mayOverlap, type Scope } from "./scope.js";
+import type { Scope } from "./scope.js";
 
 /** One clue of one cause, met in one scope. */
 export interface Lead extends Scope {
@@ -28,8 +29,8 @@ function meetFrom(anchor: Episode, { present, absent = [] }: Combination, observ
   let scope: Scope = anchor;
   let isSure = true;
   for (const condition of present.slice(1)) {
-    const near = observer.episodes(condition).filter((episode) => mayOverlap(episode, scope));
-    const episode = near.find(({ node }) => node === scope.node) ?? near.find((other) => !other.node) ?? near[0];
+    const near = observer.episodesNear(condition, scope);
+    const episode = observer.episodeOn(condition, scope.node) ?? observer.episodeOn(condition, undefined) ?? near[0];
     if (!episode) return undefined;
     // Several nodes show it, and nothing says which of them the clue's unknown node is.
     const isAmbiguous = !scope.node && near.length > 1;
@@ -39,7 +40,7 @@ function meetFrom(anchor: Episode, { present, absent = [] }: Combination, observ
   }
   const isFalse = (condition: Condition): boolean =>
     observer.denials(condition, scope).length > 0 &&
-    observer.episodes(condition).every((episode) => episode.clearedAt || !observer.coincide(episode, scope));
+    !observer.ongoingNear(condition, scope).some((episode) => observer.coincide(episode, scope));
   return absent.every(isFalse) ? { node: scope.node, support, isSure } : undefined;
 }
 
@@ -50,9 +51,8 @@ function meet(clue: Clue, observer: Observer): Met[] {
 }
 
 function denialOf({ requires = [] }: Cause, scope: Scope, observer: Observer): Moment | undefined {
-  const isFalse = (condition: Condition): boolean =>
-    observer.episodes(condition).every((episode) => episode.clearedAt || !mayOverlap(episode, scope));
-  return requires.filter(isFalse).flatMap((condition) => observer.denials(condition, scope))[0]?.at;
+  const isFalse = (condition: Condition): boolean => observer.ongoingNear(condition, scope).length === 0;
+  return requires.filter(isFalse).flatMap((condition) => observer.denials(condition, scope)[0] ?? [])[0]?.at;
 }
 
 /** A fault that was established may be over, and so remains to be told. A guess that state denies is just wrong. */
@@ -71,7 +71,7 @@ function leadsOf(cause: Cause, observer: Observer): Lead[] {
     clues.flatMap((clue) =>
       meet(clue, observer).map(({ node, support, isSure }): Lead => {
         const signs = support.filter(({ condition }) => !condition.neutral);
-        const isGuessed = support.some(({ observations }) => observations.every((seen) => seen.isGuessed));
+        const isGuessed = support.some((episode) => episode.isGuessed);
         return {
           cause,
           node,
@@ -87,30 +87,31 @@ function leadsOf(cause: Cause, observer: Observer): Lead[] {
   );
 }
 
-function isRuledOut(lead: Lead, observer: Observer): boolean {
-  return (lead.cause.ruledOutBy ?? []).some((clue) =>
-    meet(clue, observer).some(
-      ({ node, support, isSure }) =>
-        isSure &&
-        support.every(({ clearedAt }) => !clearedAt) &&
-        observer.coincide({ node, clusterWide: support.every(({ clusterWide }) => clusterWide) }, { node: lead.node }),
-    ),
-  );
+/** Where the evidence excludes the cause. */
+function exclusionsOf({ ruledOutBy = [] }: Cause, observer: Observer): NodeIndex<Scope> {
+  const scopes = ruledOutBy
+    .flatMap((clue) => meet(clue, observer))
+    .filter(({ support, isSure }) => isSure && support.every(({ clearedAt }) => !clearedAt))
+    .map(({ node, support }) => ({ node, clusterWide: support.every(({ clusterWide }) => clusterWide) }));
+  return new NodeIndex(scopes);
 }
 
 /** A guess is dropped when the node is on the wrong side of its join for this cause. */
 function isOutOfPhase({ cause, node, confidence }: Lead, membership: Condition, observer: Observer): boolean {
   if (confidence !== "possible" || !cause.phase || !node) return false;
-  const hasJoined = observer.episodes(membership).some((episode) => episode.node === node);
+  const hasJoined = observer.episodeOn(membership, node) !== undefined;
   const hasNot = observer.denials(membership, { node }).length > 0;
   return hasJoined !== hasNot && hasJoined === (cause.phase === "joining");
 }
 
 /** Every clue that the evidence meets, less those of causes that it excludes. */
 export function findLeads(catalog: Catalog, observer: Observer): Lead[] {
-  return catalog.causes
-    .flatMap((cause) => leadsOf(cause, observer))
-    .filter(
-      (lead) => !isDenied(lead) && !isRuledOut(lead, observer) && !isOutOfPhase(lead, catalog.membership, observer),
-    );
+  return catalog.causes.flatMap((cause) => {
+    const leads = leadsOf(cause, observer).filter((lead) => !isDenied(lead));
+    if (leads.length === 0) return [];
+    const exclusions = exclusionsOf(cause, observer);
+    const isRuledOut = ({ node }: Lead): boolean =>
+      exclusions.near({ node }).some((scope) => observer.coincide(scope, { node }));
+    return leads.filter((lead) => !isRuledOut(lead) && !isOutOfPhase(lead, catalog.membership, observer));
+  });
 }

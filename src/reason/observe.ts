@@ -1,5 +1,6 @@
 import type { Condition, Fact, FactOf, Inquiry, MessageFact, Moment, Observation, Signature } from "../model/index.js";
-import { groupBy } from "./group.js";
+import { groupBy, memoized } from "./group.js";
+import { NodeIndex } from "./node-index.js";
 import { earliest, isAfter, latest } from "./order.js";
 import { type Scope, surelyOverlap } from "./scope.js";
 
@@ -12,7 +13,15 @@ export interface Episode extends Scope {
   /** When it was seen to be false, after it was last seen to be true. */
   readonly clearedAt?: Moment;
   readonly clearedEverywhere: boolean;
+  /** Some sighting is of state, and not a log line. */
+  readonly isState: boolean;
+  /** Every sighting was collected. */
+  readonly isCollected: boolean;
+  /** Every sighting rests on a guess at a cut line. */
+  readonly isGuessed: boolean;
 }
+
+const UNKNOWN_NODE = "";
 
 const lastOf = (observation: Observation): Moment => observation.last ?? observation.at;
 
@@ -29,6 +38,19 @@ export class Observer implements Inquiry {
   private readonly observations = new Map<Condition, Observation[]>();
   private readonly episodeCache = new Map<Condition, Episode[]>();
   private readonly namesOneNode: boolean;
+  private readonly affirmed = memoized((condition: Condition) => this.observe(condition).filter(({ holds }) => holds));
+  private readonly denied = memoized((condition: Condition) => {
+    const denials = this.observe(condition).filter(({ holds }) => !holds);
+    return new NodeIndex(denials, ({ node, clusterWide }) => (clusterWide ? undefined : (node ?? UNKNOWN_NODE)));
+  });
+  private readonly indexes = memoized((condition: Condition) => {
+    const episodes = this.episodes(condition);
+    return {
+      byNode: new Map(episodes.map((episode) => [episode.node, episode])),
+      all: new NodeIndex(episodes),
+      ongoing: new NodeIndex(episodes.filter(({ clearedAt }) => !clearedAt)),
+    };
+  });
 
   constructor(
     facts: readonly Fact[],
@@ -36,8 +58,9 @@ export class Observer implements Inquiry {
   ) {
     this.byKind = groupBy(facts, (fact) => fact.kind);
     this.bySignature = groupBy(this.facts("message"), (message) => message.signature);
-    const sightings = facts.flatMap((fact): readonly Scope[] => ("rows" in fact ? fact.rows : [fact]));
-    this.namesOneNode = new Set(sightings.flatMap(({ node }) => node ?? [])).size <= 1;
+    const named = new Set<string | undefined>([undefined]);
+    for (const fact of facts) for (const { node } of "rows" in fact ? fact.rows : [fact]) named.add(node);
+    this.namesOneNode = named.size <= 2;
   }
 
   facts<Kind extends Fact["kind"]>(kind: Kind): readonly FactOf<Kind>[] {
@@ -54,12 +77,30 @@ export class Observer implements Inquiry {
   }
 
   seen(condition: Condition): readonly Observation[] {
-    return this.observe(condition).filter(({ holds }) => holds);
+    return this.affirmed(condition);
   }
 
   /** Where the condition was seen to be false. */
-  denials(condition: Condition, scope: Scope): Observation[] {
-    return this.observe(condition).filter((seen) => !seen.holds && this.coincide(seen, scope));
+  denials(condition: Condition, scope: Scope): readonly Observation[] {
+    const index = this.denied(condition);
+    if (scope.clusterWide) return index.all;
+    return this.namesOneNode
+      ? index.all.filter((seen) => this.coincide(seen, scope))
+      : index.on(scope.node ?? UNKNOWN_NODE);
+  }
+
+  episodeOn(condition: Condition, node: string | undefined): Episode | undefined {
+    return this.indexes(condition).byNode.get(node);
+  }
+
+  /** Its episodes that may overlap the scope. */
+  episodesNear(condition: Condition, scope: Scope): readonly Episode[] {
+    return this.indexes(condition).all.near(scope);
+  }
+
+  /** Those of them that have not cleared. */
+  ongoingNear(condition: Condition, scope: Scope): readonly Episode[] {
+    return this.indexes(condition).ongoing.near(scope);
   }
 
   coincide(one: Scope, other: Scope): boolean {
@@ -75,11 +116,19 @@ export class Observer implements Inquiry {
         const denials = this.denials(condition, node ? { node } : scope).filter((seen) => isAfter(lastOf(seen), last));
         const cleared = denials.map((seen) => (isAfter(seen.at, last) ? seen.at : lastOf(seen)));
         const first = earliest(observations.map(({ at }) => at));
-        const ending = {
+        return {
+          node,
+          clusterWide: scope.clusterWide,
+          condition,
+          observations,
+          first,
+          last,
           clearedAt: cleared[0] && earliest(cleared),
           clearedEverywhere: denials.some((seen) => seen.clusterWide),
+          isState: observations.some(({ at }) => at.isState),
+          isCollected: observations.every(({ at }) => at.isCollected),
+          isGuessed: observations.every((seen) => seen.isGuessed),
         };
-        return { ...scope, ...ending, condition, observations, first, last };
       }),
     );
   }

@@ -2,8 +2,10 @@ import type { Moment } from "../model/index.js";
 
 const DAY = 86_400_000;
 
+const [YEAR_START, YEAR_END] = [Date.UTC(2000, 0), Date.UTC(2001, 0)];
+
 function timeWithoutYear(time: number): number {
-  return new Date(time).setUTCFullYear(2000);
+  return time >= YEAR_START && time < YEAR_END ? time : new Date(time).setUTCFullYear(2000);
 }
 
 /** How long after `earlier` the moment `later` is, if both have a clock. */

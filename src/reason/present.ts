@@ -1,8 +1,13 @@
-import { type Explanation, followsFrom } from "./explanation.js";
+import type { Cause } from "../model/index.js";
+import { someEffect } from "./effects.js";
+import { Episodes, followsFrom } from "./episodes.js";
+import type { Explanation } from "./explanation.js";
+import { downstreamOf } from "./graph.js";
+import { groupBy, memoized } from "./group.js";
+import { NodeIndex } from "./node-index.js";
 import type { Episode, Observer } from "./observe.js";
 import { latest } from "./order.js";
 import { clocksOf } from "./past.js";
-import { mayOverlap } from "./scope.js";
 
 /** With no word from the cluster, an error that is still being logged is its own proof. */
 const STILL_LOGGED = 30_000;
@@ -11,44 +16,51 @@ const OUTLASTED = 45_000;
 /** A line this old fits the present trouble, but does not establish its cause. */
 const OLD = 30 * 60_000;
 
-const isState = ({ observations }: Episode): boolean => observations.some(({ at }) => at.isState);
-const isCollected = ({ signs }: Explanation): boolean =>
-  signs.every(({ observations }) => observations.every(({ at }) => at.isCollected));
+const isState = (episode: Episode): boolean => episode.isState;
+const isCollected = ({ signs }: Explanation): boolean => signs.every((sign) => sign.isCollected);
 const lastLogged = ({ signs }: Explanation): number | undefined => latest(signs.map(({ last }) => last)).time;
 
-/** The present state that an explanation would account for. */
-const troubleOf = ({ effects }: Explanation): Episode[] =>
-  [...effects].filter((episode) => isState(episode) && !episode.clearedAt);
+/** What state shows to be wrong now. */
+const troubleIn = (episodes: readonly Episode[]): Episode[] =>
+  episodes.filter((episode) => episode.isState && !episode.clearedAt);
 
-function isAnsweredBy(logged: Explanation, other: Explanation): boolean {
-  const isRival = other.cause !== logged.cause && other.confidence === "confirmed";
+/** `rival` is another cause, and confirmed. */
+function isAnsweredBy(logged: Explanation, rival: Explanation, trouble: Episodes): boolean {
   // A guess from a log is not worth telling beside a fault that the node's state confirms.
-  if (isRival && logged.confidence === "possible" && other.signs.some(isState)) return true;
+  if (logged.confidence === "possible" && rival.signs.some(isState)) return true;
   // What the logged cause itself leads to is no rival.
-  if (!isRival || other.signs.every((sign) => logged.effects.has(sign))) return false;
+  if (rival.signs.every((sign) => logged.effects.has(sign))) return false;
   const isFresher =
-    other.signs.some(isState) || (lastLogged(other) ?? 0) - (lastLogged(logged) ?? Infinity) > OUTLASTED;
-  return isFresher && troubleOf(logged).every((episode) => other.effects.has(episode) || other.signs.includes(episode));
+    rival.signs.some(isState) || (lastLogged(rival) ?? 0) - (lastLogged(logged) ?? Infinity) > OUTLASTED;
+  const isLeft = (episode: Episode): boolean => !rival.effects.has(episode) && !rival.signs.includes(episode);
+  return isFresher && !someEffect(logged.effects, trouble, isLeft);
 }
 
 /**
  * In collected evidence only the present counts. A cause that is known from logs alone stands if it accounts for
  * something that is wrong now, and that no better-founded cause accounts for.
  */
-export function keepPresent(explanations: readonly Explanation[], observer: Observer): Explanation[] {
+export function keepPresent(
+  explanations: readonly Explanation[],
+  episodes: readonly Episode[],
+  observer: Observer,
+): Explanation[] {
   const nowOn = clocksOf(observer.facts("clock"));
-  const rows = observer.facts("nodes").flatMap(({ rows }) => rows);
+  const readyNodes = new NodeIndex(observer.facts("nodes").flatMap(({ rows }) => rows.filter(({ ready }) => ready)));
+  const units = new NodeIndex(observer.facts("unit"));
+  const trouble = new Episodes(troubleIn(episodes));
+  const troubleOn = groupBy(troubleIn(episodes), ({ node }) => node);
   const ageOf = (one: Explanation): number | undefined => {
     const [now, { time, hasYear }] = [nowOn(one.node), latest(one.signs.map(({ last }) => last))];
     return now === undefined || time === undefined || !hasYear ? undefined : now - time;
   };
   const isBorneOut = (one: Explanation): boolean => {
-    const trouble = troubleOf(one);
-    if (trouble.some(({ node }) => !one.node || node === one.node)) return true;
+    const hasTrouble = someEffect(one.effects, trouble);
+    if (one.node ? troubleOn.get(one.node)?.some(one.effects.has) : hasTrouble) return true;
     // Trouble elsewhere is laid at this node's door only by more than a guess, and while the error goes on.
-    if (trouble.length > 0) return one.confidence !== "possible" && (ageOf(one) ?? 0) < STILL_LOGGED;
-    if (rows.some((row) => row.ready && mayOverlap(row, one))) return false;
-    const hasState = observer.facts("unit").some((unit) => mayOverlap(unit, one));
+    if (hasTrouble) return one.confidence !== "possible" && (ageOf(one) ?? 0) < STILL_LOGGED;
+    if (readyNodes.near(one).length > 0) return false;
+    const hasState = units.near(one).length > 0;
     return !hasState || (ageOf(one) ?? 0) < STILL_LOGGED;
   };
   const isStale = (one: Explanation): boolean =>
@@ -57,17 +69,24 @@ export function keepPresent(explanations: readonly Explanation[], observer: Obse
   const standing = explanations.filter(
     (one) => !(isCollected(one) && one.recoveredAt) && (!isLoggedOnly(one) || isBorneOut(one)),
   );
+  const rivalsOf = memoized(
+    (cause: Cause) => new NodeIndex(standing.filter((one) => one.cause !== cause && one.confidence === "confirmed")),
+  );
+  const isAnswered = (one: Explanation): boolean =>
+    rivalsOf(one.cause)
+      .near(one)
+      .some((rival) => isAnsweredBy(one, rival, trouble));
   return standing
-    .filter(
-      (one) => !isLoggedOnly(one) || !standing.some((other) => mayOverlap(one, other) && isAnsweredBy(one, other)),
-    )
+    .filter((one) => !isLoggedOnly(one) || !isAnswered(one))
     .map((one) =>
       isLoggedOnly(one) && one.confidence === "confirmed" && isStale(one) ? { ...one, confidence: "likely" } : one,
     );
 }
 
-/** Only collected logs show it, and the state collected with them shows nothing that would follow from it. */
-export function isHistory(episode: Episode, episodes: readonly Episode[]): boolean {
-  const isOnlyLogged = episode.observations.every(({ at }) => at.isCollected && !at.isState);
-  return isOnlyLogged && !episodes.some((other) => isState(other) && !other.clearedAt && followsFrom(other, episode));
+/** What only collected logs show, while the state collected with them shows nothing that would follow from it. */
+export function findHistory(episodes: readonly Episode[]): Set<Episode> {
+  const trouble = new Episodes(troubleIn(episodes));
+  const isFelt = (logged: Episode): boolean =>
+    trouble.below(logged, downstreamOf(logged.condition)).some((list) => list.some((one) => followsFrom(one, logged)));
+  return new Set(episodes.filter((episode) => episode.isCollected && !episode.isState && !isFelt(episode)));
 }

@@ -1,27 +1,26 @@
 import type { Catalog, Language, NodeState, Repair } from "../model/index.js";
-import { incidentOf, type SiteOn, titleOf } from "./findings.js";
+import { incidentsOf, type SiteOn, titleOf } from "./findings.js";
 import type { Diagnosis } from "./merge.js";
+import { NodeIndex } from "./node-index.js";
 import type { Episode, Observer } from "./observe.js";
-import { mayOverlap } from "./scope.js";
 import { wordsOf } from "./words.js";
 
 /** Only what is confirmed, present and on a known node is ever acted on. */
 export function repairsOf(diagnoses: readonly Diagnosis[], siteOn: SiteOn, language: Language): Repair[] {
   return diagnoses
     .filter(({ confidence, isRecovered }) => confidence === "confirmed" && !isRecovered)
-    .flatMap((diagnosis) =>
-      diagnosis.nodes.map((node) => {
-        const { cause, signs, effects } = diagnosis;
-        const incident = incidentOf(diagnosis, siteOn, node);
+    .flatMap((diagnosis) => {
+      const { cause, signs, effects } = diagnosis;
+      const [incidentOn, shown] = [incidentsOf(diagnosis, siteOn), new NodeIndex([...signs, ...effects])];
+      return diagnosis.nodes.map((node) => {
+        const incident = incidentOn(node);
         // A restart is of no use without the edit by hand that comes before it.
         const needed = cause.fix(incident).filter(({ on }) => on !== "installer" && on !== "rancher");
         const isAutomatic = cause.isRepairable && needed.every(({ action }) => action);
         const steps = needed.flatMap(({ action, run, why }) =>
           isAutomatic && action ? [{ action, run: run?.script ?? "", why: wordsOf(why, language) }] : [],
         );
-        const symptoms = [...signs, ...effects]
-          .filter((episode) => mayOverlap(episode, { node }))
-          .map(({ condition }) => condition.id);
+        const symptoms = shown.on(node).map(({ condition }) => condition.id);
         return {
           cause: cause.id,
           node,
@@ -30,8 +29,8 @@ export function repairsOf(diagnoses: readonly Diagnosis[], siteOn: SiteOn, langu
           refusal: cause.refusesRepair?.(incident),
           symptoms,
         };
-      }),
-    );
+      });
+    });
 }
 
 export function stateOf(
@@ -42,9 +41,7 @@ export function stateOf(
   language: Language,
 ): NodeState {
   const survey = observer.factsOn(node, "setting").find(({ of, key }) => of === "host" && key === "hostname");
-  const present = episodes.filter(
-    (episode) => episode.node === node && !episode.clearedAt && episode.observations.some(({ at }) => at.isState),
-  );
+  const present = episodes.filter((episode) => episode.node === node && !episode.clearedAt && episode.isState);
   return {
     host: survey?.at.source.replace(/\/[^/]*$/, ""),
     vitals: catalog.vitals(observer, node),

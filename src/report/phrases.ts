@@ -38,10 +38,11 @@ export interface MergedAdvice {
 
 /** The report has a step for each node. A reader wants the same step once, with its nodes. */
 export function mergeAdvice(steps: readonly Advice[]): MergedAdvice[] {
-  const merged = new Map<string, MergedAdvice>();
+  const merged = new Map<string, MergedAdvice & { readonly places: string[] }>();
   for (const { on, run, why } of steps) {
     const key = `${run}\n${why}`;
-    merged.set(key, { run, why, places: [...(merged.get(key)?.places ?? []), on] });
+    if (!merged.has(key)) merged.set(key, { run, why, places: [] });
+    merged.get(key)?.places.push(on);
   }
   return [...merged.values()];
 }

@@ -9,15 +9,17 @@ import {
   holds,
   type Inquiry,
   kubeletUnit,
+  nodeRows,
   type Observation,
+  once,
   runsKubelet,
   says,
 } from "../kit/index.js";
 import { installerFails } from "./installer.js";
 import { taintBlocksPods } from "./pods.js";
 
-export const nodeRows = (inquiry: Inquiry): NodeRow[] => inquiry.facts("nodes").flatMap(({ rows }) => rows);
-export const readyNodes = (inquiry: Inquiry): NodeRow[] => nodeRows(inquiry).filter(({ ready }) => ready);
+export { nodeRows };
+export const readyNodes = once((inquiry): readonly NodeRow[] => nodeRows(inquiry).filter(({ ready }) => ready));
 export const isControlPlane = ({ roles }: NodeRow): boolean =>
   roles.some((role) => /^(?:master|control-?plane)$/.test(role));
 

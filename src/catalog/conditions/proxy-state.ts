@@ -1,5 +1,5 @@
 import type { ConnectionFact, FirewallRule, PodRow, Sighting } from "../../model/index.js";
-import { type Host, type Inquiry, isFailing, isHealthy, podRows } from "../kit/index.js";
+import { type Host, type Inquiry, isFailing, isHealthy, podsOn } from "../kit/index.js";
 
 /** What a collected host shows of kube-proxy and of its work. */
 
@@ -18,7 +18,7 @@ export function isWorkingNode(host: Host, inquiry: Inquiry): boolean {
 }
 
 export const proxyPodOn = (host: Host, inquiry: Inquiry): PodRow | undefined =>
-  podRows(inquiry, PROXY_POD).findLast(({ node }) => node === host.name);
+  podsOn(inquiry, host.name).findLast(({ name }) => PROXY_POD.test(name));
 
 /** These plugins can translate Service addresses themselves. */
 export const mayReplaceProxy = (host: Host): boolean =>

@@ -1,4 +1,10 @@
 import type { Fact, FactOf, Inquiry, NodeRow, Observation, SettingFact } from "../../model/index.js";
+import { indexBy, once } from "./once.js";
+
+export const nodeRows = once((inquiry): readonly NodeRow[] => inquiry.facts("nodes").flatMap(({ rows }) => rows));
+const rowsByNode = once((inquiry) => indexBy(nodeRows(inquiry), ({ node }) => node));
+export const rowsOf = (inquiry: Inquiry, node: string | undefined): readonly NodeRow[] => rowsByNode(inquiry)(node);
+const settingsByOwner = once((inquiry) => indexBy(inquiry.facts("setting"), ({ of }) => of));
 
 /** All that is known of one host, for conditions that are read from state. Whatever was not seen is undefined. */
 export class Host {
@@ -13,10 +19,7 @@ export class Host {
 
   /** Its Node, where the cluster has one. */
   get row(): NodeRow | undefined {
-    return this.inquiry
-      .facts("nodes")
-      .flatMap(({ rows }) => rows.filter(({ node }) => node && node === this.name))
-      .at(-1);
+    return this.name ? rowsOf(this.inquiry, this.name).at(-1) : undefined;
   }
 
   /** In the order read. A pattern matches part of a dotted key. */
@@ -67,10 +70,10 @@ function matching(settings: readonly SettingFact[], of: string, key: string | Re
 }
 
 /** The hosts that the collector ran on. */
-export function collectedHosts(inquiry: Inquiry): Host[] {
+export const collectedHosts = once((inquiry): readonly Host[] => {
   const names = matching(inquiry.facts("setting"), "host", "hostname").map(({ node }) => node);
   return [...new Set(names)].map((name) => new Host(inquiry, name));
-}
+});
 
 /** An `observe` that looks at each collected host in turn. Return nothing where the host does not say. */
 export function onEachHost(
@@ -81,5 +84,5 @@ export function onEachHost(
 
 /** From the cluster's own objects: "cluster", a ConfigMap's owner, or a system pod's container. */
 export function clusterSettings(inquiry: Inquiry, of: string, key: string | RegExp): SettingFact[] {
-  return matching(inquiry.facts("setting"), of, key).filter(({ path }) => /^[A-Z]\w+ /.test(path ?? ""));
+  return matching(settingsByOwner(inquiry)(of), of, key).filter(({ path }) => /^[A-Z]\w+ /.test(path ?? ""));
 }

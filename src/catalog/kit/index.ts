@@ -18,6 +18,7 @@ export * from "./commands.js";
 export * from "./hosts.js";
 export * from "./nodes.js";
 export * from "./observations.js";
+export * from "./once.js";
 export * from "./plugins.js";
 export * from "./pods.js";
 export * from "./says.js";

@@ -1,4 +1,5 @@
 import type { Inquiry, PodRow, PodsFact } from "../../model/index.js";
+import { once } from "./once.js";
 
 export interface Plugin {
   readonly id: string;
@@ -151,16 +152,19 @@ export function pluginOfConfig(file: string, type = "", network = ""): Plugin | 
   return byType && byName?.calls?.includes(byType.id) ? byName : byType;
 }
 
+const hasWorkload = once(
+  (inquiry, { pods }: Plugin) =>
+    !!pods &&
+    (inquiry.facts("daemonset").some(({ name }) => pods.test(`${name}-`)) ||
+      inquiry.facts("pods").some(({ rows }) => rows.some(({ name }) => pods.test(name)))),
+);
+
 /** It has a pod or a DaemonSet. Its kin are the plugins that it contains or is part of. */
 export function isDeployed(inquiry: Inquiry, plugin: Plugin | undefined, reach?: "or-kin"): boolean {
-  const names = [
-    ...inquiry.facts("pods").flatMap(({ rows }) => rows.map(({ name }) => name)),
-    ...inquiry.facts("daemonset").map(({ name }) => `${name}-`),
-  ];
   const isKin = (other: Plugin): boolean =>
     !!(other.calls?.includes(plugin?.id ?? "") || plugin?.calls?.includes(other.id));
   const wanted = PLUGINS.filter((other) => other === plugin || (reach && isKin(other)));
-  return wanted.some(({ pods }) => pods && names.some((name) => pods.test(name)));
+  return wanted.some((other) => hasWorkload(inquiry, other));
 }
 
 export const listsEveryPod = (inquiry: Inquiry): boolean =>
@@ -176,8 +180,8 @@ export function isPodOf(plugin: Plugin, row: PodRow): boolean {
 }
 
 /** Whole listings that take in kube-system, which is where a missing system pod can be noticed. */
-export function systemListings(inquiry: Inquiry): PodsFact[] {
+export const systemListings = once((inquiry): readonly PodsFact[] => {
   const isSystem = ({ name, namespace }: PodRow): boolean =>
     namespace ? namespace === "kube-system" : /^(?:coredns|kube-(?:proxy|dns|apiserver))-/.test(name);
   return inquiry.facts("pods").filter(({ complete, rows }) => complete && rows.some(isSystem));
-}
+});

@@ -1,5 +1,6 @@
 import type { Inquiry, Observation, PodRow, Signature } from "../../model/index.js";
 import { denied, everywhere, holds } from "./observations.js";
+import { indexBy, once } from "./once.js";
 import { AGENT_POD } from "./plugins.js";
 import { says } from "./says.js";
 
@@ -19,12 +20,16 @@ export const staysUnready = ({ status, ready, restarts = 0, ageSeconds = START_U
 
 export const isFailing = (row: PodRow): boolean => isCrashing(row) || staysUnready(row);
 
-export function podRows(inquiry: Inquiry, name: RegExp): PodRow[] {
+// By its text, since a pattern that is written in a loop is a new object each time.
+const podsNamed = once((inquiry, pattern: string): readonly PodRow[] => {
+  const name = new RegExp(pattern);
   return inquiry.facts("pods").flatMap(({ rows }) => rows.filter((row) => name.test(row.name)));
-}
+});
+export const podRows = (inquiry: Inquiry, name: RegExp): readonly PodRow[] => podsNamed(inquiry, name.source);
 
-export const podsOn = (inquiry: Inquiry, node: string | undefined): PodRow[] =>
-  podRows(inquiry, /./).filter((row) => node && row.node === node);
+const podsByNode = once((inquiry) => indexBy(podRows(inquiry, /./), ({ node }) => node));
+export const podsOn = (inquiry: Inquiry, node: string | undefined): readonly PodRow[] =>
+  node ? podsByNode(inquiry)(node) : [];
 
 /** One of a collected cluster's applications. A pod that was pasted is the user's concern, whatever it is. */
 export const isWorkload = ({ at, name, namespace = "" }: PodRow): boolean =>
