@@ -16,8 +16,8 @@ const VERBS = ["load", "merge", "flush", "decode", "rotate", "index", "render", 
 const NOUNS = ["segment", "ticket", "basket", "invoice", "shard", "profile", "cursor", "batch", "voucher", "quota"];
 
 const app = (random: Random): string => `${random.pick(APPS)}-${random.pick(TEAMS)}`;
-const podName = (random: Random): string => `${app(random)}-${random.suffix(10)}-${random.suffix()}`;
-const pod = (random: Random): string => `${random.pick(TEAMS)}/${podName(random)}`;
+const podName = (random: Random, of = app(random)): string => `${of}-${random.suffix(10)}-${random.suffix()}`;
+const pod = (random: Random, of = app(random)): string => `${of.split("-")[1]}/${podName(random, of)}`;
 const podAddress = (random: Random): string => `10.244.7.${2 + random.below(250)}`;
 const peer = (random: Random): string => `192.168.${random.below(4)}.${2 + random.below(250)}`;
 const port = (random: Random): number => 32_768 + random.below(28_000);
@@ -164,8 +164,8 @@ export const NOISY_ERRORS: readonly Entry[] = [
   kubelet(
     "E",
     "pod_workers.go:1298",
-    (r) =>
-      `"Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"${r.pick(APPS)}\\" with CrashLoopBackOff: \\"back-off 5m0s restarting failed container=${r.pick(APPS)}\\"" pod="${pod(r)}" podUID="${r.uuid()}"`,
+    (r, of = app(r)) =>
+      `"Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"${of}\\" with CrashLoopBackOff: \\"back-off 5m0s restarting failed container=${of}\\"" pod="${pod(r, of)}" podUID="${r.uuid()}"`,
   ),
   kubelet(
     "E",

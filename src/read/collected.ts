@@ -37,13 +37,13 @@ export function shownPath(command: Command | undefined): string | undefined {
 export const showsSettings = ({ command }: Section): boolean => SHOWS_SETTINGS.test(command?.text ?? "");
 
 /** A collected log holds messages and no state, whatever its lines look like. */
-export const isCollectedLog = ({ command, isExact }: Section): boolean =>
+export const isCollectedLog = ({ command, isExact }: Pick<Section, "command" | "isExact">): boolean =>
   !!isExact && /^(?:journalctl|tail -n|kubectl .*\blogs\b)/.test(command?.text ?? "");
 
 export const exactLines = (block: string): string[] => printable(block).split("\n");
 
 export function exactRecords(source: string, number: number, text: string): Line[] {
-  return [{ source, number, shown: text, text: plain(text.replace(/\\+n/g, " ")), isCollected: true }];
+  return [{ source, number, shown: text, text: plain(text.replaceAll("\\n", " ")), isCollected: true }];
 }
 
 function sectionOf(host: string | undefined, command: Command | undefined, body: readonly Line[]): Section {
@@ -60,25 +60,17 @@ function sectionOf(host: string | undefined, command: Command | undefined, body:
   };
 }
 
-/**
- * With an opening command it is all that command's output, which may well imitate a prompt. A block of a
- * long transcript begins with the rest of the `continued` one.
- */
+/** With an opening command it is all that command's output, which may well imitate a prompt. */
 export function splitCollected(
   lines: readonly Line[],
   host: string | undefined,
   opening: string | undefined,
-  continued?: string,
 ): Section[] {
   const typed = (line: Line, text: string): Command => commandOf({ ...line, shown: text, node: host }, text, undefined);
   if (opening) return lines[0] ? [sectionOf(host, typed({ ...lines[0], text: "" }, opening), lines)] : [];
   const starts = lines.flatMap(({ shown }, index) => (shown.startsWith("$ ") ? [index] : []));
   return [
-    sectionOf(
-      host,
-      continued && lines[0] ? typed({ ...lines[0], text: "" }, continued) : undefined,
-      lines.slice(0, starts[0]),
-    ),
+    sectionOf(host, undefined, lines.slice(0, starts[0])),
     ...starts.flatMap((start, index) => {
       const line = lines[start];
       return line ? sectionOf(host, typed(line, line.shown.slice(2)), lines.slice(start + 1, starts[index + 1])) : [];

@@ -9,11 +9,12 @@ export interface Match {
   readonly signature: Signature;
   readonly values: Values;
   readonly line: Line;
-  /** Where the anchor stands in the line as shown. */
-  readonly focus: number;
+  /** In plain form and lower case. */
+  readonly anchor: string;
 }
 
-interface Compiled {
+export interface Compiled {
+  readonly index: number;
   readonly signature: Signature;
   readonly anchor: string;
   readonly squeezed: string;
@@ -32,10 +33,11 @@ const squeeze = (text: string): string => text.toLowerCase().replace(/["'`\\\s]+
 
 const compilations = new WeakMap<readonly Signature[], Compiled[]>();
 
-function compiled(signatures: readonly Signature[]): Compiled[] {
+export function compiled(signatures: readonly Signature[]): Compiled[] {
   const entries =
     compilations.get(signatures) ??
-    signatures.map((signature) => ({
+    signatures.map((signature, index) => ({
+      index,
       signature,
       anchor: plain(signature.anchor).toLowerCase(),
       squeezed: squeeze(signature.anchor),
@@ -44,27 +46,36 @@ function compiled(signatures: readonly Signature[]): Compiled[] {
   return entries;
 }
 
-function* windows(text: string, anchor: string): Generator<string> {
-  if (text.length <= 2 * REACH) {
-    yield text;
-    return;
-  }
+function windows(text: string, anchor: string): string[] {
+  if (text.length <= 2 * REACH) return [text];
   const lower = text.toLowerCase();
-  let at = lower.indexOf(anchor);
-  for (let count = 0; at >= 0 && count < MOST_WINDOWS; count++) {
-    yield text.slice(Math.max(0, at - REACH), at + REACH);
+  const found: string[] = [];
+  for (let at = lower.indexOf(anchor); at >= 0 && found.length < MOST_WINDOWS; ) {
+    found.push(text.slice(Math.max(0, at - REACH), at + REACH));
     at = lower.indexOf(anchor, at + REACH / 2);
   }
+  return found;
+}
+
+function patternsOf(entry: Compiled): NonNullable<Compiled["patterns"]> {
+  const { pattern, unless } = entry.signature;
+  entry.patterns ??= {
+    pattern: pattern && new RegExp(pattern.source, "gi"),
+    unless: unless && new RegExp(unless.source, "i"),
+  };
+  return entry.patterns;
+}
+
+/** A quick first test, for a text that holds the anchor. It knows nothing of who is speaking. */
+export function fitsPattern(entry: Compiled, text: string): boolean {
+  const { pattern } = patternsOf(entry);
+  return !pattern || windows(text, entry.anchor).some((window) => window.search(pattern) >= 0);
 }
 
 function capturedValues(entry: Compiled, text: string): Values[] {
   const { signature } = entry;
-  entry.patterns ??= {
-    pattern: signature.pattern && new RegExp(signature.pattern.source, "gi"),
-    unless: signature.unless && new RegExp(signature.unless.source, "i"),
-  };
-  const { pattern, unless } = entry.patterns;
-  const found = Array.from(windows(text, entry.anchor)).flatMap((window) => {
+  const { pattern, unless } = patternsOf(entry);
+  const found = windows(text, entry.anchor).flatMap((window) => {
     if (unless?.test(window)) return [];
     return pattern ? Array.from(window.matchAll(pattern), (match) => match.groups ?? {}) : [{}];
   });
@@ -86,71 +97,65 @@ export function isOverruled({ pattern, unless }: Signature, whole: string): bool
   );
 }
 
-function focusOf(line: Line, anchor: string): number {
+/** Where the anchor stands in the line as shown. */
+export function focusOf({ line, anchor }: Match): number {
   const shown = line.shown.toLowerCase();
   const [longestWord = ""] = anchor.split(" ").sort((a, b) => b.length - a.length);
   const whole = shown.indexOf(anchor);
   return Math.max(0, whole >= 0 ? whole : shown.indexOf(longestWord));
 }
 
+export function matchesAmong(entries: readonly Compiled[], line: Line, command: string): Match[] {
+  const lower = line.text.toLowerCase();
+  const matches: Match[] = [];
+  for (const entry of entries) {
+    const { signature, anchor } = entry;
+    const at = lower.indexOf(anchor);
+    if (at < 0) continue;
+    const speaker = [line.program, line.pod, command].filter(Boolean).join(" ");
+    if (signature.from?.test(speaker) === false || signature.notFrom?.test(speaker)) continue;
+    const mayBeProse = !line.program && !line.isError && signature.reads === undefined;
+    if (mayBeProse && DISOWNING_PROSE.test(line.text.slice(Math.max(0, at - 80), at))) continue;
+    for (const values of capturedValues(entry, line.text)) matches.push({ signature, values, line, anchor });
+  }
+  return matches;
+}
+
 /** Matches signatures against the lines of one text. */
 export class Matcher {
-  private readonly entries: readonly Compiled[];
   private readonly all: readonly Compiled[];
+  private readonly forCommands: readonly Compiled[];
+  private readonly forOutput: readonly Compiled[];
   private readonly lastText: string | undefined;
 
   /** Most anchors occur nowhere in a given text, and are dropped here once rather than tried on every line. */
   constructor(signatures: readonly Signature[], lines: readonly Line[]) {
     const occurs = sieveOf(squeeze(lines.map(({ text }) => text).join("")));
     this.all = compiled(signatures);
-    this.entries = this.all.filter(({ squeezed }) => occurs(squeezed));
+    const entries = this.all.filter(({ squeezed }) => occurs(squeezed));
+    this.forCommands = entries.filter(({ signature }) => signature.reads !== undefined);
+    this.forOutput = entries.filter(({ signature }) => signature.reads !== "commands");
     this.lastText = lines.findLast(({ text }) => text !== "")?.text;
   }
 
   /** The messages that a line would show had it not been cut. */
   inCutOutput(line: Line, command: string): Match[] {
-    if (line.isCollected) return [];
-    const whole = completed(line, line.text === this.lastText, this.all);
-    const isNew = ({ anchor, signature }: Compiled): boolean =>
-      !signature.reads && !line.text.toLowerCase().includes(anchor);
-    return whole ? this.matches(whole, command, () => true, this.all.filter(isNew)) : [];
+    const whole = line.isCollected ? undefined : completed(line, line.text === this.lastText, this.all);
+    if (!whole) return [];
+    const stub = line.text.toLowerCase();
+    const isNew = ({ anchor, signature }: Compiled): boolean => !signature.reads && !stub.includes(anchor);
+    return matchesAmong(this.all.filter(isNew), whole, command);
   }
 
   inCommand(line: Line): Match[] {
-    return this.matches(line, "", (signature) => signature.reads !== undefined);
+    return matchesAmong(this.forCommands, line, "");
   }
 
   /** For a wrapped line, the matches of whichever way of joining it is recognised best. */
   inOutput(line: Line, command: string): Match[] {
-    const readings = rejoinings(line).map((whole) =>
-      this.matches(whole, command, (signature) => signature.reads !== "commands"),
-    );
+    const readings = rejoinings(line).map((whole) => matchesAmong(this.forOutput, whole, command));
     const weight = (matches: readonly Match[]): number =>
       matches.reduce((sum, match) => sum + 1 + Object.keys(match.values).length, 0);
     return readings.reduce((best, reading) => (weight(reading) > weight(best) ? reading : best));
-  }
-
-  private matches(
-    line: Line,
-    command: string,
-    applies: (signature: Signature) => boolean,
-    among = this.entries,
-  ): Match[] {
-    const lower = line.text.toLowerCase();
-    const speaker = [line.program, line.pod, command].filter(Boolean).join(" ");
-    return among.flatMap((entry) => {
-      const { signature, anchor } = entry;
-      const at = lower.indexOf(anchor);
-      if (at < 0 || !applies(signature)) return [];
-      if (signature.from?.test(speaker) === false || signature.notFrom?.test(speaker)) return [];
-      const mayBeProse = !line.program && !line.isError && signature.reads === undefined;
-      if (mayBeProse && DISOWNING_PROSE.test(line.text.slice(Math.max(0, at - 80), at))) return [];
-      return capturedValues(entry, line.text).map((values) => ({
-        signature,
-        values,
-        line,
-        focus: focusOf(line, anchor),
-      }));
-    });
   }
 }

@@ -1,23 +1,29 @@
 import type { ErrorFact, MessageFact, Signature } from "../model/index.js";
 import { showsSettings } from "./collected.js";
 import { evidenceOf, type Line, momentOf, type Section } from "./line.js";
-import { isOverruled, type Match, type Matcher } from "./match.js";
+import { focusOf, isOverruled, type Match, type Matcher } from "./match.js";
 import { isSurelyWrapped, rejoinings } from "./mend/unwrap.js";
+import { GENERATED_SUFFIX } from "./pod-names.js";
+import type { Losses } from "./skim/losses.js";
 
 const MOST_VARIANTS_PER_SIGNATURE = 5000;
 const MOST_DISTINCT_ERRORS = 200;
 
-/** Lines that differ only in ids, times and numbers are repeats. */
-const maskVolatile = (text: string): string => text.slice(0, 400).replace(/[0-9a-f]{8,}|\d+/g, "#");
+/** Lines that differ only in ids, times, numbers and the random part of a pod's name are repeats. */
+const maskVolatile = (text: string): string =>
+  text
+    .slice(0, 400)
+    .replace(GENERATED_SUFFIX, "")
+    .replace(/[0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{8,}|\d+/g, "#");
 
 /** Collects the messages and errors of one artifact, keeping repeats as a count with the first and last. */
 export class MessageLog {
   private readonly messages = new Map<Signature, Map<string, MessageFact>>();
   private readonly errors = new Map<string, ErrorFact>();
-  /** Lines that were not kept because too many distinct ones came before them. */
-  overflow = 0;
-
   private unit: string | undefined;
+
+  /** Lines that are not kept, because too many distinct ones came before them, are added to `losses`. */
+  constructor(private readonly losses: Losses) {}
 
   read(section: Section, matcher: Matcher): void {
     this.unit = section.isExact
@@ -63,7 +69,9 @@ export class MessageLog {
     return [...[...this.messages.values()].flatMap((variants) => [...variants.values()]), ...this.errors.values()];
   }
 
-  private addMessage({ signature, values, line, focus }: Match): void {
+  private addMessage(match: Match): void {
+    const { signature, values, line } = match;
+    const count = line.repeats ?? 1;
     const variants = this.messages.get(signature) ?? new Map<string, MessageFact>();
     this.messages.set(signature, variants);
     const pod = values.pod ?? line.pod;
@@ -71,10 +79,11 @@ export class MessageLog {
     const key = JSON.stringify([node, pod, this.unit, line.isCompleted, values]);
     const known = variants.get(key);
     const at = momentOf(line);
-    if (known) variants.set(key, { ...known, count: known.count + (known.last.line === at.line ? 0 : 1), last: at });
-    else if (variants.size >= MOST_VARIANTS_PER_SIGNATURE) this.overflow++;
+    if (known)
+      variants.set(key, { ...known, count: known.count + (known.last.line === at.line ? 0 : count), last: at });
+    else if (variants.size >= MOST_VARIANTS_PER_SIGNATURE) this.losses.values += count;
     else {
-      const evidence = evidenceOf(line, focus);
+      const evidence = evidenceOf(line, focusOf(match));
       variants.set(key, {
         kind: "message",
         isGuessed: line.isCompleted,
@@ -86,7 +95,7 @@ export class MessageLog {
         unit: this.unit,
         at,
         last: at,
-        count: 1,
+        count,
         evidence,
       });
     }
@@ -94,10 +103,11 @@ export class MessageLog {
 
   private addError(line: Line): void {
     const key = `${line.node} ${maskVolatile(line.text)}`;
+    const count = line.repeats ?? 1;
     const known = this.errors.get(key);
     const at = momentOf(line);
-    if (known) this.errors.set(key, { ...known, count: known.count + 1, last: at });
-    else if (this.errors.size >= MOST_DISTINCT_ERRORS) this.overflow++;
+    if (known) this.errors.set(key, { ...known, count: known.count + count, last: at });
+    else if (this.errors.size >= MOST_DISTINCT_ERRORS) this.losses.errors += count;
     else {
       const evidence = evidenceOf(line, line.shown.search(/(?<=\.go:\d+\] |msg=)/) + 1);
       this.errors.set(key, {
@@ -107,7 +117,7 @@ export class MessageLog {
         unit: this.unit,
         at,
         last: at,
-        count: 1,
+        count,
         evidence,
       });
     }

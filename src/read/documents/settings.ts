@@ -1,10 +1,10 @@
-import type { CertificateFact, SettingFact, Text } from "../../model/index.js";
+import type { CertificateFact, SettingFact } from "../../model/index.js";
 import { certificatesIn, embeddedPem } from "../formats/pem.js";
 import type { Line } from "../line.js";
 import { flagsIn, flattened, type Pair } from "../settings/pairs.js";
 import { parseConfig } from "../settings/parse.js";
 import { settingAt } from "../settings/setting.js";
-import { listAt, numberAt, stringAt, stringsAt, wordsAt } from "./loose.js";
+import { listAt, numberAt, stringAt, stringsAt } from "./loose.js";
 import { nameOf, secondsSince } from "./objects.js";
 
 /** Whose settings each ConfigMap holds. */
@@ -20,10 +20,7 @@ const CONFIG_MAPS: readonly (readonly [RegExp, string])[] = [
 const STRUCTURED = /^(?:ClusterConfiguration|config\.conf|kubeconfig\.conf|net-conf\.json)$/;
 const CONTROL_PLANE = /^(kube-apiserver|kube-controller-manager|kube-scheduler|etcd|kube-vip)-/;
 
-/** Told of a config that passes a limit, and so is not read. */
-type OnExcess = (name: string, excess: Text) => void;
-
-async function fromConfigMap(map: unknown, line: Line, onExcess: OnExcess): Promise<(SettingFact | CertificateFact)[]> {
+async function fromConfigMap(map: unknown, line: Line): Promise<(SettingFact | CertificateFact)[]> {
   const data = stringsAt(map, "data");
   const path = `ConfigMap ${nameOf(map)}`;
   if (/^(?:cluster-info|kube-root-ca\.crt)$/.test(nameOf(map))) {
@@ -38,8 +35,7 @@ async function fromConfigMap(map: unknown, line: Line, onExcess: OnExcess): Prom
     Object.entries(data).map(async ([key, text]): Promise<Pair[]> => {
       if (!STRUCTURED.test(key)) return [[key, text]];
       const parsed = await parseConfig(text, "yaml");
-      if (parsed.excess) onExcess(`${path}: ${key}`, parsed.excess);
-      return flattened(parsed.value);
+      return parsed.problem === undefined ? flattened(parsed.value) : [];
     }),
   );
   return pairs.flat().map((pair) => settingAt(line, of, pair, path));
@@ -48,7 +44,7 @@ async function fromConfigMap(map: unknown, line: Line, onExcess: OnExcess): Prom
 /** Each container's image, flags and literal environment, as the settings of a program of that name. */
 function fromContainers(containers: readonly unknown[], line: Line, path: string): SettingFact[] {
   return containers.flatMap((container) => {
-    const words = [...wordsAt(container, "command"), ...wordsAt(container, "args")].join(" ");
+    const words = [...listAt(container, "command"), ...listAt(container, "args")].join(" ");
     const variables = listAt(container, "env").flatMap((entry): Pair[] => {
       const [name, value] = [stringAt(entry, "name"), stringAt(entry, "value")];
       return name && value ? [[name, value]] : [];
@@ -68,7 +64,7 @@ function apiEndpoints(object: unknown): string[] {
         subset,
       ),
     ),
-    ...listAt(object, "endpoints").flatMap((endpoint) => join(wordsAt(endpoint, "addresses"), object)),
+    ...listAt(object, "endpoints").flatMap((endpoint) => join(listAt(endpoint, "addresses"), object)),
   ];
 }
 
@@ -77,8 +73,7 @@ export async function settingsIn(
   kind: string,
   object: unknown,
   line: Line,
-  now: number | undefined,
-  onExcess: OnExcess,
+  now?: number,
 ): Promise<(SettingFact | CertificateFact)[]> {
   const name = nameOf(object);
   const path = `${kind} ${name}`;
@@ -86,7 +81,7 @@ export async function settingsIn(
     value === undefined ? [] : [settingAt({ ...line, node }, "cluster", [key, String(value)], path)];
   switch (kind) {
     case "ConfigMap":
-      return fromConfigMap(object, line, onExcess);
+      return fromConfigMap(object, line);
     case "DaemonSet":
       return fromContainers(listAt(object, "spec.template.spec.containers"), line, path);
     case "Pod": {

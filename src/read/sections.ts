@@ -1,0 +1,93 @@
+import type { Artifact, Fact, Omission } from "../model/index.js";
+import { exactLines, exactRecords, splitCollected } from "./collected.js";
+import { readDocuments } from "./documents/index.js";
+import type { Line, Section } from "./line.js";
+import { cleanLines } from "./mend/clean.js";
+import { splitRecords } from "./mend/split.js";
+import { attachWrapped } from "./mend/unwrap.js";
+import type { Excerpt, Listed, Passage } from "./skim/excerpt.js";
+import { splitTranscript } from "./transcript.js";
+
+type About = Omit<Artifact, "content">;
+
+export interface Parsed {
+  readonly records: readonly Line[];
+  /** Those of the JSON and YAML documents in it, whose messages are among the records. */
+  readonly facts: readonly Fact[];
+  readonly omissions: readonly Omission[];
+}
+
+const PASTED = {
+  lines: cleanLines,
+  records: splitRecords,
+  sections: (records: readonly Line[], host?: string, command?: string): Section[] =>
+    splitTranscript(attachWrapped(records), { host, command }),
+};
+const COLLECTED = { lines: exactLines, records: exactRecords, sections: splitCollected };
+
+const wayOf = ({ collectedAt }: About): typeof PASTED => (collectedAt === undefined ? PASTED : COLLECTED);
+
+async function parsePassage(about: About, passage: Passage | Listed): Promise<Parsed & { lineCount: number }> {
+  if ("lines" in passage) return { ...passage, records: passage.lines };
+  const { number, text, repeats } = passage;
+  const way = wayOf(about);
+  const lines = way.lines(text.endsWith("\r") ? text.slice(0, -1) : text);
+  const documents = await readDocuments({ ...about, linesBefore: number - 1 }, lines);
+  const records = lines.flatMap(
+    (line, index) => documents.replaced.get(number + index) ?? way.records(about.source, number + index, line),
+  );
+  return {
+    omissions: [],
+    ...documents,
+    records: repeats ? records.map((record) => ({ ...record, repeats })) : records,
+    lineCount: lines.length,
+  };
+}
+
+/** Mends an excerpt and cuts it into records. */
+export async function parse(about: About, { passages }: Excerpt): Promise<Parsed> {
+  const parts: Parsed[] = [];
+  let next = 1;
+  for (const passage of passages) {
+    const part = await parsePassage(about, passage);
+    const first = part.records.findIndex(({ text }) => text !== "");
+    const followsSkip = passage.number > next && first >= 0;
+    parts.push(
+      followsSkip
+        ? { ...part, records: part.records.with(first, { ...(part.records[first] as Line), followsSkip }) }
+        : part,
+    );
+    if (first >= 0) next = passage.number + part.lineCount;
+  }
+  return {
+    records: parts.flatMap(({ records }) => records),
+    facts: parts.flatMap(({ facts }) => facts),
+    omissions: parts.flatMap(({ omissions }) => omissions),
+  };
+}
+
+/** An ellipsis is how a person, too, shows that a table goes on. */
+function cutShort(section: Section): Section {
+  const { command, lines } = section;
+  const last = lines.at(-1);
+  return {
+    ...section,
+    command: command && { ...command, isFiltered: true },
+    lines: last ? [...lines, { source: last.source, number: last.number, shown: "...", text: "..." }] : lines,
+  };
+}
+
+/** Splits an excerpt's records at its prompts. */
+export function split(about: About, records: readonly Line[], { command, isClosed, isCut }: Excerpt): Section[] {
+  const sections = wayOf(about).sections(records, about.node, command);
+  const last = sections.pop();
+  if (!last) return [];
+  return [...sections, isCut ? cutShort(last) : { ...last, isClosed: isClosed || last.isClosed }];
+}
+
+/** The sections of a single line: two if it is a prompt. */
+export function sectionsOf(about: About, text: string, command: string | undefined): Section[] {
+  const way = wayOf(about);
+  const records = way.lines(text.trimEnd()).flatMap((line) => way.records(about.source, 0, line));
+  return way.sections(records, about.node, command);
+}

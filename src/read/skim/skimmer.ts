@@ -1,0 +1,165 @@
+import type { Artifact, Signature } from "../../model/index.js";
+import { LIST_HEAD_BYTES, type ListReader, type ListReading, openList } from "../documents/list-stream.js";
+import { sectionsOf } from "../sections.js";
+import { Allowance } from "./allowance.js";
+import type { Automaton } from "./automaton.js";
+import { decoded } from "./bytes.js";
+import type { Excerpt, Listed, Passage } from "./excerpt.js";
+import * as shape from "./line-shapes.js";
+import type { Losses } from "./losses.js";
+import { automatonOf } from "./sense.js";
+import { type Head, Stretch } from "./stretch.js";
+import { LONGEST_LINE, type Window } from "./window.js";
+
+/** An excerpt ends at the first fit place past this size, which bounds the memory that reading it takes. */
+const EXCERPT_BYTES = 256 * 1024;
+/** The parts of a long line overlap, so that no message is cut in two. */
+const OVERLAP = 3000;
+
+/** Decides, line by line, what is kept of a large input, and deals it into excerpts. */
+export class Skimmer {
+  /** Finished, and waiting to be read. */
+  readonly excerpts: Excerpt[] = [];
+
+  private readonly automaton: Automaton;
+  private readonly allowance = new Allowance();
+  private readonly isExact: boolean;
+  private stretch: Stretch;
+  private prompt: Passage | undefined;
+  private passages: (Passage | Listed)[] = [];
+  private size = 0;
+  private command: string | undefined;
+
+  private number = 0;
+  private isInLog = false;
+  private isCut = false;
+  /** What was done with the part before, where a line goes on. */
+  private longLine: "kept" | "counted" | undefined;
+
+  constructor(
+    private readonly artifact: Omit<Artifact, "content">,
+    private readonly signatures: readonly Signature[],
+    private readonly window: Window,
+    private readonly losses: Losses,
+  ) {
+    this.automaton = automatonOf(signatures);
+    this.isExact = artifact.collectedAt !== undefined;
+    this.command = artifact.command;
+    this.stretch = this.open(this.headsOf("-", artifact.command)[0] as Head);
+  }
+
+  /** Goes through the lines in view. It stops early at a list, which the caller then streams, or with an excerpt. */
+  scan(): ListReader | undefined {
+    const { window, automaton } = this;
+    const { bytes, horizon } = window;
+    while (window.start < horizon && this.excerpts.length === 0) {
+      const { start } = window;
+      const end = automaton.scanLine(bytes, start, Math.min(window.end, start + LONGEST_LINE));
+      const goesOn = window.isCutAt(end);
+      const next = goesOn ? end : Math.min(end + 1, window.end);
+      const isLog = shape.isLogLine(bytes, start, end) || (this.isInLog && shape.continuesLog(bytes, start, end));
+      const list = this.longLine || (isLog && !shape.mayBeList(bytes, start)) ? undefined : this.listAt(start);
+      if (list) return list;
+
+      const isKept = this.longLine
+        ? this.longLine === "kept" && this.allowance.coversText(next - start)
+        : this.begin(isLog, start, end);
+      if (isKept) this.stretch.keep(this.number, start, next);
+      else this.stretch.count(this.number, start, end);
+      if (goesOn && !isKept && this.longLine !== "counted") this.losses.long++;
+      this.longLine = goesOn ? (isKept ? "kept" : "counted") : undefined;
+      window.start = goesOn && !isKept ? next - OVERLAP : next;
+    }
+    return undefined;
+  }
+
+  addList(list: ListReading): void {
+    this.stretch.addList({ ...list, number: this.number + 1 });
+    this.number += list.lineCount;
+    this.isInLog = false;
+    if (this.size + this.stretch.size > EXCERPT_BYTES) this.continueAfresh();
+  }
+
+  /** To be called before the window slides. */
+  save(): void {
+    this.stretch.save();
+  }
+
+  finish(): void {
+    this.endStretch();
+    this.endExcerpt(false);
+  }
+
+  private listAt(start: number): ListReader | undefined {
+    if (this.stretch.isLog) return undefined;
+    const head = this.window.bytes.subarray(start, Math.min(this.window.end, start + LIST_HEAD_BYTES));
+    return openList(head, { ...this.artifact, linesBefore: this.number });
+  }
+
+  /** Begins a line, and says whether to keep it whole. */
+  private begin(isLog: boolean, start: number, end: number): boolean {
+    const { allowance, window } = this;
+    this.number++;
+    this.isInLog = isLog;
+    if (isLog) return !this.stretch.isLog && allowance.coversLogLine(end - start);
+    if (this.opensSection(start, end)) return true;
+    if (this.isExact && shape.startsWith(window.bytes, start, "[not collected: ")) return true;
+    if (this.stretch.isLog) return false;
+    if (shape.headsListing(window.bytes, start)) {
+      const isFull = this.isCut || this.size + this.stretch.size > EXCERPT_BYTES;
+      allowance.openListing();
+      if (isFull && !allowance.isSpent && shape.startsAfresh(window.bytes, start)) this.continueAfresh();
+    }
+    if (allowance.coversText(end - start + 1)) return true;
+    this.losses.state++;
+    this.isCut = true;
+    return false;
+  }
+
+  private opensSection(start: number, end: number): boolean {
+    const { bytes } = this.window;
+    const isWorthAsking = this.isExact
+      ? !this.artifact.command && shape.startsWith(bytes, start, "$ ")
+      : !this.allowance.isSpent || shape.mayBePrompt(bytes, start, end);
+    const text = isWorthAsking ? decoded(bytes, start, end) : "";
+    const head = isWorthAsking ? this.headsOf(text, undefined).at(-1) : undefined;
+    if (!head?.command) return false;
+    this.endStretch();
+    if (this.isCut || this.size > EXCERPT_BYTES) {
+      this.endExcerpt(true);
+      this.command = undefined;
+    }
+    this.prompt = { number: this.number, text };
+    this.stretch = this.open(head);
+    return true;
+  }
+
+  private headsOf(text: string, command: string | undefined): Head[] {
+    return sectionsOf(this.artifact, text, command);
+  }
+
+  private open(head: Head): Stretch {
+    this.allowance.renew();
+    // A collector's output is what its command says, header or not.
+    if (this.isExact && head.command) this.allowance.openListing();
+    return new Stretch(head, this.signatures, this.window.bytes);
+  }
+
+  /** Ends the excerpt within a command's output. The next one begins with the same prompt. */
+  private continueAfresh(): void {
+    this.endStretch();
+    this.endExcerpt(false);
+    if (this.prompt) [this.command, this.passages] = [undefined, [this.prompt]];
+    this.stretch = new Stretch(this.stretch.head, this.signatures, this.window.bytes);
+  }
+
+  private endStretch(): void {
+    for (const passage of this.stretch.finish(this.losses)) this.passages.push(passage);
+    this.size += this.stretch.size;
+  }
+
+  private endExcerpt(isClosed: boolean): void {
+    this.excerpts.push({ passages: this.passages, command: this.command, isClosed, isCut: this.isCut });
+    [this.passages, this.size, this.isCut] = [[], 0, false];
+  }
+}

@@ -1,0 +1,94 @@
+import type { Signature } from "../../model/index.js";
+import { isCollectedLog } from "../collected.js";
+import type { Section } from "../line.js";
+import type { Automaton } from "./automaton.js";
+import { decoded } from "./bytes.js";
+import type { Listed, Passage } from "./excerpt.js";
+import type { Losses } from "./losses.js";
+import { automatonOf, senseOf } from "./sense.js";
+import { type Group, Tally } from "./tally.js";
+import { Wordings } from "./wordings.js";
+
+export type Head = Omit<Section, "lines">;
+
+/** Gathers the lines of one command's output, each either kept whole or counted with its like. */
+export class Stretch {
+  readonly isLog: boolean;
+  /** About how much text it holds. */
+  size = 0;
+
+  private readonly automaton: Automaton;
+  private readonly tally = new Tally();
+  private readonly wordings = new Wordings<Group>();
+  private readonly whole: (Passage | Listed)[] = [];
+  /** The latest lines kept whole: their text so far, and the rest that is still in the window. */
+  private run = { number: 0, lastNumber: -1, text: "", start: 0, end: 0 };
+
+  constructor(
+    readonly head: Head,
+    private readonly signatures: readonly Signature[],
+    private readonly bytes: Uint8Array,
+  ) {
+    this.isLog = isCollectedLog(head);
+    this.automaton = automatonOf(signatures);
+  }
+
+  /** `end` is past the line feed, if it has one. */
+  keep(number: number, start: number, end: number): void {
+    if (number > this.run.lastNumber + 1) this.endRun(number);
+    if (this.run.start === this.run.end) this.run.start = start;
+    this.run.end = end;
+    this.run.lastNumber = number;
+    this.size += end - start;
+  }
+
+  /** For the line that the automaton has just scanned. */
+  count(number: number, start: number, end: number): void {
+    const group = this.automaton.hitCount === 0 ? this.tally.silent : this.groupOf(start, end);
+    this.tally.add(group, number, this.bytes, start, end);
+  }
+
+  addList(list: Listed): void {
+    this.endRun(0);
+    this.whole.push(list);
+    this.size += list.lines.reduce((sum, { shown }) => sum + shown.length, 0);
+  }
+
+  /** To be called before the window slides. */
+  save(): void {
+    this.tally.save(this.bytes);
+    this.saveRun();
+  }
+
+  /** What was kept, in the input's order. */
+  finish(losses: Losses): (Passage | Listed)[] {
+    this.tally.save(this.bytes);
+    this.endRun(0);
+    this.tally.addLossesTo(losses);
+    const counted = this.tally.passages();
+    this.size += counted.reduce((sum, { text }) => sum + text.length, 0);
+    return [...this.whole, ...counted].sort((a, b) => a.number - b.number);
+  }
+
+  private groupOf(start: number, end: number): Group {
+    const { automaton, wordings, bytes } = this;
+    const recalled = wordings.recall(bytes, start, end, automaton);
+    if (recalled) return recalled;
+    const sense = senseOf(decoded(bytes, start, end), automaton.owners(), this.signatures, this.head);
+    const group = this.tally.groupOf(sense, wordings.key);
+    wordings.learn(group, bytes, start, end);
+    return group;
+  }
+
+  private saveRun(): void {
+    this.run.text += decoded(this.bytes, this.run.start, this.run.end);
+    this.run.start = this.run.end;
+  }
+
+  private endRun(next: number): void {
+    this.saveRun();
+    const { number, text } = this.run;
+    if (text !== "") this.whole.push({ number, text: text.endsWith("\n") ? text.slice(0, -1) : text });
+    this.run = { number: next, lastNumber: -1, text: "", start: 0, end: 0 };
+  }
+}
