@@ -16,6 +16,7 @@ const MAIN = resolve("dist/command/main.js");
 
 /** By file to write: how the source imports it, and its entry. Each gets its own copy of whatever it imports. */
 const APART = {
+  entities: [/^entities\/decode$/, "entities/decode"],
   kubeconfig: [/^@kubernetes\/client-node\/dist\/config\.js$/, "@kubernetes/client-node/dist/config.js"],
   "proxy-agent": [/\/proxy-agent\.js$/, "./src/gather/cluster/access/proxy-agent.ts"],
   tar: [/^tar-stream$/, "tar-stream"],
@@ -35,12 +36,22 @@ const apart = {
   },
 };
 
-const lighterCommander = {
-  name: "lighter-commander",
-  setup({ onResolve }) {
-    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path: resolve("scripts/build/child-process.cjs") } : undefined,
+/** Modules that are slow to load and seldom used: who imports each, and the one function that it calls. */
+const ON_FIRST_CALL = {
+  "node:child_process": [/[\\/]commander[\\/]/, "spawn"],
+  "entities/decode": [/[\\/]src[\\/]/, "decodeHTMLStrict"],
+};
+
+const onFirstCall = {
+  name: "on-first-call",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^(${Object.keys(ON_FIRST_CALL).join("|")})$`) }, ({ path, importer }) =>
+      ON_FIRST_CALL[path][0].test(importer) ? { path, namespace: "on-first-call" } : undefined,
     );
+    onLoad({ filter: /./, namespace: "on-first-call" }, ({ path }) => {
+      const [, name] = ON_FIRST_CALL[path];
+      return { contents: `export const ${name} = (...args) => require("${path}").${name}(...args);`, resolveDir: "." };
+    });
   },
 };
 
@@ -64,10 +75,8 @@ async function buildMain() {
   const result = await build({
     ...FOR_NODE,
     entryPoints: ["src/cli/main.ts"],
-    plugins: [apart, lighterCommander],
-    // Names stay, so that a profile can be read.
-    minifyWhitespace: true,
-    minifySyntax: true,
+    plugins: [onFirstCall, apart],
+    minify: !process.argv.includes("--readable"),
     legalComments: "none",
     // A cached script cannot use `import()`, and an escape would change the meaning of a raw template.
     supported: { "dynamic-import": false, "template-literal": false },

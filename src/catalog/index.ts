@@ -7,24 +7,40 @@ import { HEALTH, untested } from "./health.js";
 import { hostSite, siteHints, siteOf } from "./site.js";
 import { etcdOf, vitalsOf } from "./vitals.js";
 
-function conditionsOf(cause: Cause): Condition[] {
-  const clues = [
-    cause.distinguishedBy,
-    cause.indicatedBy,
-    cause.suggestedBy,
-    cause.ruledOutBy,
-    cause.requires,
-    cause.produces,
-  ];
-  return clues
-    .flatMap((list) => list ?? [])
-    .flatMap((clue) => ("present" in clue ? [...clue.present, ...(clue.absent ?? [])] : [clue]));
+// This runs at every start, so it fills sets in plain loops rather than build lists on the way.
+
+function addAll<Item>(set: Set<Item>, items: readonly Item[] | undefined): void {
+  items?.forEach(set.add, set);
 }
 
 /** Conditions need no index of their own: they are found from the causes that name them. */
-function withAllTheyName(roots: readonly Condition[]): Condition[] {
-  const found = new Set(roots);
-  for (const { uses = [], leadsTo = [] } of found) for (const other of [...uses, ...leadsTo]) found.add(other);
+function conditionsOf(causes: readonly Cause[], others: readonly Condition[]): Condition[] {
+  const found = new Set<Condition>();
+  for (const { distinguishedBy, indicatedBy, suggestedBy, ruledOutBy, requires, produces } of causes) {
+    for (const clues of [distinguishedBy, indicatedBy, suggestedBy, ruledOutBy, requires, produces]) {
+      for (const clue of clues ?? []) {
+        if ("present" in clue) {
+          addAll(found, clue.present);
+          addAll(found, clue.absent);
+        } else found.add(clue);
+      }
+    }
+  }
+  addAll(found, others);
+  for (const { uses, leadsTo } of found) {
+    addAll(found, uses);
+    addAll(found, leadsTo);
+  }
+  return [...found];
+}
+
+function signaturesOf({ conditions, harmless, harmful }: Catalog): Signature[] {
+  const found = new Set<Signature>();
+  for (const { signatures, clearedBy } of conditions) {
+    addAll(found, signatures);
+    addAll(found, clearedBy);
+  }
+  for (const { signatures } of [...harmless, ...harmful]) addAll(found, signatures);
   return [...found];
 }
 
@@ -35,7 +51,7 @@ const sharedConditions = Object.values<unknown>(shared).filter((value): value is
 
 export const CATALOG: Catalog = {
   causes: CAUSES,
-  conditions: withAllTheyName([...CAUSES.flatMap(conditionsOf), ...sharedConditions, siteHints]),
+  conditions: conditionsOf(CAUSES, [...sharedConditions, siteHints]),
   harmless: HARMLESS,
   harmful: HARMFUL,
   health: HEALTH,
@@ -47,9 +63,4 @@ export const CATALOG: Catalog = {
   etcd: etcdOf,
 };
 
-export const SIGNATURES: readonly Signature[] = [
-  ...new Set([
-    ...CATALOG.conditions.flatMap(({ signatures = [], clearedBy = [] }) => [...signatures, ...clearedBy]),
-    ...[...HARMLESS, ...HARMFUL].flatMap(({ signatures }) => signatures),
-  ]),
-];
+export const SIGNATURES: readonly Signature[] = signaturesOf(CATALOG);

@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
 import type { Text } from "../model/index.js";
 
 // Node.js's own streams take long to load, and on a file they pass over a write that a full disk cut short.
@@ -26,8 +26,14 @@ class OutputError extends Error {
   }
 }
 
+function mayBeTerminal(descriptor: number): boolean {
+  if (process.platform === "win32") return true;
+  const info = fstatSync(descriptor);
+  return info.isCharacterDevice() && info.rdev !== statSync("/dev/null", { throwIfNoEntry: false })?.rdev;
+}
+
 function terminalAt(descriptor: typeof STDOUT | typeof STDERR): NodeJS.WriteStream | undefined {
-  if (process.platform !== "win32" && !fstatSync(descriptor).isCharacterDevice()) return undefined;
+  if (!mayBeTerminal(descriptor)) return undefined;
   const stream = descriptor === STDOUT ? process.stdout : process.stderr;
   return stream.isTTY ? stream : undefined;
 }

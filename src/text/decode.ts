@@ -6,10 +6,18 @@ function damage(bytes: Uint8Array, encoding: string): number {
   return new TextDecoder(encoding).decode(bytes, { stream: true }).split("\ufffd").length - 1;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells text from binary data
+const DOUBTFUL = /[\x00-\x06\x0e-\x1a\x1c-\x1f\ufffd]/;
+const SAMPLE_BYTES = 1 << 20;
+
 /** Names the encoding of the text that starts with these bytes, or nothing if they are not text. */
 export function detectEncoding(bytes: Uint8Array): string | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+
+  const sample = bytes.subarray(0, SAMPLE_BYTES);
+  // Nearly all input is plainly UTF-8, and is spared the counting below.
+  if (!DOUBTFUL.test(new TextDecoder().decode(sample))) return "utf-8";
 
   const head = bytes.subarray(0, 8192);
   const evenZeros = share(head, (byte, index) => byte === 0 && index % 2 === 0);
@@ -22,7 +30,6 @@ export function detectEncoding(bytes: Uint8Array): string | undefined {
   const controls = share(content, (byte) => byte < 7 || (byte > 13 && byte < 32 && byte !== 27));
   if (controls > 0.03 || (content.length === 0 && head.length > 0)) return undefined;
 
-  const sample = bytes.subarray(0, 1 << 20);
   const asUtf8 = damage(sample, "utf-8");
   if (asUtf8 === 0) return "utf-8";
   // A terminal that cuts a line in mid-character damages a little of otherwise sound UTF-8.
