@@ -21,10 +21,9 @@ const VOCABULARY = {
 
 function installerOf(groups: Groups): Inventory["installer"] {
   const names = groups.names.map(plainGroup);
-  const isSet = (key: string): boolean => groups.members().some(({ settings }) => settings.has(key));
-  if (names.includes("ex_lb") || isSet("k8s_nodename") || isSet("CLUSTER_NETWORK")) return "kubeasz";
+  if (names.includes("ex_lb") || groups.sets("k8s_nodename") || groups.sets("CLUSTER_NETWORK")) return "kubeasz";
   const isOldKubespray = names.includes("kube_master") && names.includes("k8s_cluster");
-  return names.includes("kube_control_plane") || isOldKubespray || isSet("kube_network_plugin")
+  return names.includes("kube_control_plane") || isOldKubespray || groups.sets("kube_network_plugin")
     ? "kubespray"
     : undefined;
 }

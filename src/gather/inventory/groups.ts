@@ -1,4 +1,5 @@
 import { isHostName, splitPort } from "../transports/target.js";
+import { MOST_DEPTH, MOST_HOSTS, TOO_DEEP, TOO_MANY_HOSTS } from "./limits.js";
 import { expandRanges } from "./ranges.js";
 import type { Setting, Settings, Source } from "./source.js";
 
@@ -30,7 +31,12 @@ export class Groups {
   }
 
   addGroup(name: string, parent = "all", settings: Iterable<Setting> = []): void {
-    add(this.groups, name, parent, settings);
+    this.add(this.groups, name, parent, settings);
+  }
+
+  /** Whether any host or group has this setting. */
+  sets(key: string): boolean {
+    return [...this.groups.values(), ...this.hosts.values()].some(({ settings }) => settings.has(key));
   }
 
   /** The pattern may hold ranges and end in a port. */
@@ -41,34 +47,59 @@ export class Groups {
         throw this.source.error(line, { en: "expected a host name or address", zh: "此处应为主机名或地址" });
       }
       const ports = port === undefined ? [] : [{ key: "ansible_port", value: port, line }];
-      add(this.hosts, host, group, [...ports, ...settings]);
+      this.add(this.hosts, host, group, [...ports, ...settings]);
+      if (this.hosts.size > MOST_HOSTS) throw this.source.error(line, TOO_MANY_HOSTS);
     }
   }
 
   /** As in Ansible, a host's settings win over its groups', a child's over its parent's, and then the later name's. */
   members(): Member[] {
     const depths = new Map([["all", 0]]);
-    const depthOf = (name: string): number => {
+    const depthOf = (name: string, descent = 0): number => {
+      if (descent > MOST_DEPTH) throw this.source.error(undefined, TOO_DEEP);
       if (!depths.has(name)) {
         // Set first, so that a group which is its own ancestor ends the descent.
         depths.set(name, 1);
-        depths.set(name, 1 + Math.max(0, ...[...(this.groups.get(name)?.parents ?? [])].map(depthOf)));
+        const parents = [...(this.groups.get(name)?.parents ?? [])];
+        depths.set(name, 1 + parents.reduce((most, parent) => Math.max(most, depthOf(parent, descent + 1)), 0));
       }
       return depths.get(name) ?? 0;
     };
     return [...this.hosts].map(([name, host]) => {
-      const ancestors = new Set(["all", ...host.parents]);
-      for (const group of ancestors) for (const parent of this.groups.get(group)?.parents ?? []) ancestors.add(parent);
-      const groups = [...ancestors].sort((one, other) => depthOf(one) - depthOf(other) || (one < other ? -1 : 1));
-      const inherited = groups.flatMap((group) => [...(this.groups.get(group)?.settings ?? [])]);
-      return { name, groups, settings: new Map([...inherited, ...host.settings]) };
+      const groups = this.ancestorsOf(host).sort(
+        (one, other) => depthOf(one) - depthOf(other) || (one < other ? -1 : 1),
+      );
+      const settings: Settings = new Map();
+      for (const group of groups) this.copy(this.groups.get(group)?.settings.values() ?? [], settings);
+      this.copy(host.settings.values(), settings);
+      return { name, groups, settings };
     });
   }
-}
 
-function add(into: Map<string, Group>, name: string, parent: string, settings: Iterable<Setting>): void {
-  const entry = into.get(name) ?? { parents: new Set(), settings: new Map() };
-  into.set(name, entry);
-  entry.parents.add(parent);
-  for (const setting of settings) entry.settings.set(setting.key, setting);
+  private ancestorsOf(host: Group): string[] {
+    const ancestors = new Set(["all", ...host.parents]);
+    for (const group of ancestors) {
+      this.source.count(group.length);
+      for (const parent of this.groups.get(group)?.parents ?? []) {
+        this.source.count(0);
+        ancestors.add(parent);
+      }
+    }
+    return [...ancestors];
+  }
+
+  private copy(settings: Iterable<Setting>, into: Settings): void {
+    for (const setting of settings) {
+      this.source.count(setting.value.length, setting.line);
+      into.set(setting.key, setting);
+    }
+  }
+
+  private add(into: Map<string, Group>, name: string, parent: string, settings: Iterable<Setting>): void {
+    const entry = into.get(name) ?? { parents: new Set(), settings: new Map() };
+    into.set(name, entry);
+    entry.parents.add(parent);
+    this.source.count(name.length);
+    this.copy(settings, entry.settings);
+  }
 }

@@ -40,7 +40,7 @@ function keyPath(path: string, source: Source): string {
 }
 
 /** KubeKey gives a dual-stack host two addresses in one value. */
-const firstOf = (addresses: string): string => addresses.replace(/\s*,.*/s, "");
+const firstOf = (addresses: string): string => addresses.split(",", 1)[0]?.trimEnd() ?? "";
 
 function clusterAddress({ settings }: Member, keys: readonly string[], source: Source): string | undefined {
   for (const key of keys) {

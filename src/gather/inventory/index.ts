@@ -7,6 +7,7 @@ import { readAnsibleYaml } from "./ansible-yaml.js";
 import { type Dialect, hostOf } from "./host.js";
 import { readIni } from "./ini.js";
 import { kubekeyDialect } from "./kubekey.js";
+import { MOST_BYTES, TOO_LARGE } from "./limits.js";
 import { clusterMembers } from "./roles.js";
 import { Source } from "./source.js";
 import type { Inventory } from "./types.js";
@@ -14,7 +15,6 @@ import { parseTrees } from "./yaml-tree.js";
 
 export { type Inventory, InventoryError, type InventoryHost, type Role } from "./types.js";
 
-const MOST_BYTES = 4 << 20;
 const YAML_START = /^(?:---|%YAML|\{|- |["']?[\w.-]+["']?\s*:(?:\s|$))/;
 
 const UNREADABLE: Readonly<Record<string, Text>> = {
@@ -22,7 +22,7 @@ const UNREADABLE: Readonly<Record<string, Text>> = {
   EACCES: { en: "permission denied", zh: "没有读取权限" },
   EISDIR: { en: "this is a folder; name the inventory file in it", zh: "这是目录，请指定其中的主机清单文件" },
 };
-const NOT_TEXT: Text = { en: "this is not a text file of an inventory's size", zh: "不是文本文件，或文件过大" };
+const NOT_TEXT: Text = { en: "this is not a text file", zh: "不是文本文件" };
 const ENCRYPTED: Text = {
   en: "the file is encrypted; pass it as <(ansible-vault view FILE)",
   zh: "文件已加密，请用 <(ansible-vault view FILE) 的形式传入",
@@ -41,8 +41,9 @@ async function textOf(source: Source): Promise<string> {
     const { code = "", message } = error as NodeJS.ErrnoException;
     throw source.error(undefined, UNREADABLE[code] ?? { en: message, zh: message });
   });
-  const encoding = bytes.length > MOST_BYTES ? undefined : detectEncoding(bytes);
+  const encoding = detectEncoding(bytes);
   if (!encoding) throw source.error(undefined, NOT_TEXT);
+  if (bytes.length > MOST_BYTES) throw source.error(undefined, TOO_LARGE);
   return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
 }
 

@@ -1,5 +1,6 @@
 import type { Text } from "../../model/index.js";
 import { Groups } from "./groups.js";
+import { LONGEST_LINE, tooLong } from "./limits.js";
 import type { Setting, Source } from "./source.js";
 import { splitWords } from "./words.js";
 
@@ -37,6 +38,7 @@ export function readIni(text: string, source: Source): Groups {
     .entries()) {
     const line = index + 1;
     if (/^(?:[#;]|$)/.test(content)) continue;
+    if (content.length > LONGEST_LINE) throw source.error(line, tooLong({ en: "this line", zh: "该行" }, LONGEST_LINE));
     if (content.startsWith("[") && !BRACKETED_HOST.test(content)) {
       [, group = "", kind = "hosts"] = SECTION.exec(content) ?? [];
       if (!group || !["hosts", "vars", "children"].includes(kind)) throw source.error(line, BAD_SECTION);

@@ -1,10 +1,12 @@
+import { LONGEST_PATTERN, MOST_HOSTS, tooLong } from "./limits.js";
 import type { Source } from "./source.js";
 
 const RANGE = /\[(?:(\d*):(\d+)|([a-z]):([a-z]))(?::(\d+))?\]/i;
-const MOST_HOSTS = 10_000;
 
 /** Expands node[01:10], node[a:c] and node[1:9:2]. */
 export function expandRanges(pattern: string, source: Source, line: number): string[] {
+  if (pattern.length > LONGEST_PATTERN)
+    throw source.error(line, tooLong({ en: "a host's name", zh: "主机名" }, LONGEST_PATTERN));
   const match = RANGE.exec(pattern);
   if (!match) return [pattern];
   const [whole, from = "", to = "", fromLetter, toLetter = "", stride = "1"] = match;
@@ -22,6 +24,7 @@ export function expandRanges(pattern: string, source: Source, line: number): str
       zh: `范围 ${whole} 展开后超过 ${MOST_HOSTS} 台主机`,
     });
   }
+  source.count(length * endings.length * pattern.length, line);
   const width = from.startsWith("0") ? from.length : 0;
   return Array.from({ length }, (_, index) => first + index * step)
     .map((value) => (fromLetter ? String.fromCharCode(value) : String(value).padStart(width, "0")))

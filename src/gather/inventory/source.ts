@@ -1,5 +1,6 @@
 import type { Omission, Text } from "../../model/index.js";
 import { printable } from "../../text/printable.js";
+import { ENTRY_SIZE, LONGEST_VALUE, MOST_EXPANDED, TOO_EXPANDED, tooLong } from "./limits.js";
 import { InventoryError } from "./types.js";
 
 /** A value as the file has it. */
@@ -11,11 +12,16 @@ export interface Setting {
 
 export type Settings = Map<string, Setting>;
 
-const NEEDS_INSTALLER = /\{\{.*\}\}|\{%.*%\}|^\s*\$ANSIBLE_VAULT/s;
+const encloses = (value: string, open: string, close: string): boolean =>
+  value.includes(open) && value.includes(close, value.indexOf(open) + open.length);
+
+const needsInstaller = (value: string): boolean =>
+  encloses(value, "{{", "}}") || encloses(value, "{%", "%}") || value.trimStart().startsWith("$ANSIBLE_VAULT");
 
 /** The file being read, and what there is to say about it. Any value may be a password, so none is ever quoted. */
 export class Source {
   private readonly gaps = new Map<string, Omission>();
+  private expanded = 0;
 
   constructor(readonly path: string) {}
 
@@ -28,6 +34,12 @@ export class Source {
     return new InventoryError({ en: `${place}: ${reason.en}`, zh: `${place}：${reason.zh}` });
   }
 
+  /** Counts one more name or setting, of this length, towards what the file may expand to. */
+  count(length: number, line?: number): void {
+    this.expanded += ENTRY_SIZE + length;
+    if (this.expanded > MOST_EXPANDED) throw this.error(line, TOO_EXPANDED);
+  }
+
   /** The same remark about many hosts is made once, at its first line. */
   gap(line: number, reason: Text): void {
     if (!this.gaps.has(reason.en)) this.gaps.set(reason.en, { source: `${this.path}:${line}`, reason });
@@ -38,7 +50,9 @@ export class Source {
     for (const key of keys) {
       const setting = settings.get(key);
       if (!setting?.value) continue;
-      if (!NEEDS_INSTALLER.test(setting.value)) return setting;
+      if (setting.value.length > LONGEST_VALUE)
+        throw this.error(setting.line, tooLong({ en: key, zh: `${key} ` }, LONGEST_VALUE));
+      if (!needsInstaller(setting.value)) return setting;
       this.gap(setting.line, {
         en: `${key} is a template or a vault value, which only the installer can work out, so it was not used`,
         zh: `${key} 是模板或 vault 加密值，只有安装工具才能解析，因此未使用`,

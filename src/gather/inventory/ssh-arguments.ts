@@ -3,11 +3,11 @@ import type { Setting, Source } from "./source.js";
 import { splitWords } from "./words.js";
 
 const FLAGS: Readonly<Record<string, string>> = { J: "ProxyJump", p: "Port", l: "User", i: "IdentityFile" };
-const SWITCHES: Readonly<Record<string, string>> = {
-  "-4": "AddressFamily=inet",
-  "-6": "AddressFamily=inet6",
-  "-C": "Compression=yes",
-};
+const SWITCHES = new Map([
+  ["-4", "AddressFamily=inet"],
+  ["-6", "AddressFamily=inet6"],
+  ["-C", "Compression=yes"],
+]);
 const TAKES_VALUE = /^-([BbcDEeFIiJLlmOoPpQRSWw])(.*)$/s;
 
 /** Inventories get passed around, so only options that can neither run a program nor weaken the host check go on. */
@@ -34,7 +34,7 @@ function optionsIn(words: string[]): string[] {
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const [, flag, attached] = TAKES_VALUE.exec(word) ?? [];
     const value = flag && (attached || words.shift());
-    if (!flag) options.push(SWITCHES[word] ?? word);
+    if (!flag) options.push(SWITCHES.get(word) ?? word);
     else options.push(flag === "o" ? (value ?? "") : `${FLAGS[flag] ?? `-${flag}`}=${value ?? ""}`);
   }
   return options;
@@ -43,6 +43,7 @@ function optionsIn(words: string[]): string[] {
 /** The `Keyword=value` options in ansible_ssh_common_args and its kin that are safe to pass on. */
 export function safeSshOptions({ key, value, line }: Setting, source: Source): string[] {
   return optionsIn(splitWords(value) ?? [""]).flatMap((option) => {
+    source.count(option.length, line);
     const [, keyword = "", argument = ""] = /^([\w-]+)[\s=]*(.*)$/s.exec(option) ?? [];
     if (isSafe(keyword, argument)) return [`${keyword}=${argument}`];
     if (NEEDLESS.test(keyword) || /^StrictHostKeyChecking[\s=]+(?:yes|ask)$/i.test(option)) return [];

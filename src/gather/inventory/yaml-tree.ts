@@ -1,5 +1,21 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import {
+  type Alias,
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  visit,
+} from "yaml";
 import type { Text } from "../../model/index.js";
+import { MOST_DEPTH, TOO_DEEP } from "./limits.js";
 import type { Setting, Source } from "./source.js";
 
 // The parser's own messages quote the text, which may be a password.
@@ -10,7 +26,7 @@ const MALFORMED: Text = {
 };
 
 interface Origin {
-  readonly document: Document;
+  readonly targets: ReadonlyMap<Alias, Node | undefined>;
   readonly lines: LineCounter;
   readonly source: Source;
 }
@@ -24,7 +40,8 @@ export class Tree {
     readonly line: number,
     private readonly origin: Origin,
   ) {
-    this.node = isAlias(node) ? node.resolve(origin.document) : node;
+    origin.source.count(0, line);
+    this.node = isAlias(node) ? origin.targets.get(node) : node;
     if (isAlias(node) && !this.node) throw origin.source.error(line, MALFORMED);
   }
 
@@ -47,14 +64,15 @@ export class Tree {
   }
 
   /** With merge keys resolved. Each value has the line of its key. */
-  entries(merged = new Set<unknown>()): Map<string, Tree> {
+  entries(merged = new Set<unknown>(), depth = 0): Map<string, Tree> {
     if (!isMap(this.node) || merged.has(this.node)) return new Map();
+    if (depth > MOST_DEPTH) throw this.origin.source.error(this.line, TOO_DEEP);
     merged.add(this.node);
     const own = new Map(this.node.items.map(({ key, value }) => [this.child(key, key).text, this.child(value, key)]));
     const base = own.get("<<");
     own.delete("<<");
     const bases = base ? [base, ...base.items].reverse() : [];
-    return new Map([...bases.flatMap((each) => [...each.entries(merged)]), ...own]);
+    return new Map([...bases.flatMap((each) => [...each.entries(merged, depth + 1)]), ...own]);
   }
 
   get(key: string): Tree {
@@ -71,12 +89,38 @@ export class Tree {
   }
 }
 
+/** What each alias stands for. The library would search the whole document anew for each. */
+function targetsIn(document: Document): Origin["targets"] {
+  const anchors = new Map<string, Node>();
+  const targets = new Map<Alias, Node | undefined>();
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return targets;
+}
+
+/** Stops at deep nesting, before the library's recursion meets it. */
+function* tokensOf(text: string, lines: LineCounter, source: Source): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    source.count(0);
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MOST_DEPTH) throw source.error(lines.linePos(parser.offset).line, TOO_DEEP);
+  }
+  yield* parser.end();
+}
+
 export function parseTrees(text: string, source: Source): Tree[] {
   const lines = new LineCounter();
-  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter: lines };
-  return parseAllDocuments(text, options).map((document) => {
+  const documents = new Composer({ schema: "failsafe", uniqueKeys: false }).compose(tokensOf(text, lines, source));
+  return Array.from(documents, (document) => {
     const [error] = document.errors;
     if (error) throw source.error(lines.linePos(error.pos[0]).line, error.code === "TAB_AS_INDENT" ? TAB : MALFORMED);
-    return new Tree(document.contents, lines.linePos(document.range[0]).line, { document, lines, source });
+    const origin = { targets: targetsIn(document), lines, source };
+    return new Tree(document.contents, lines.linePos(document.range[0]).line, origin);
   });
 }
