@@ -12,7 +12,7 @@ import {
 import { installerFails } from "./installer.js";
 import { probeTests } from "./probe.js";
 
-export const DNS_POD = /(?:^|[ /])(?:rke2-)?(?:coredns|kube-dns)-(?!.*autoscaler)/;
+export const DNS_POD = /(?:^|[ /])(?:rke2-)?(?:coredns|kube-dns)-(?!\S{0,253}autoscaler)/;
 
 /** CoreDNS's line for a query that it forwarded in vain, up to the reason. */
 export const FORWARDING_FAILED =

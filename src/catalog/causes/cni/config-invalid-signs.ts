@@ -10,7 +10,7 @@ import { malformedConfigs } from "./config-state.js";
 
 /** Podman's networks are not the cluster's, and containerd may read a file while it is still being written. */
 const NO_FAULT = { unless: /podman|nerdctl|fs change event.{0,600}unexpected end of JSON/ };
-const FILE = String.raw`(?<config>/[\w./-]{1,200}\.(?:conflist|conf|json))`;
+const FILE = String.raw`(?<!/)(?<config>/[\w./-]{1,200}\.(?:conflist|conf|json))`;
 
 /** Docker's shim and CRI-O skip a file that is malformed or whose binary is missing, and then say only this. */
 export const configsRejected: Condition = {

@@ -34,7 +34,7 @@ const notRunnableHere: Condition = {
   signatures: [
     says(
       "exec format error",
-      /(?:(?<path>(?<![\w.-])\/[\w./-]{1,200}): (?:cannot execute binary file: )?)?exec format error/,
+      /(?:(?<path>(?<![\w./-])\/[\w./-]{1,200}): (?:cannot execute binary file: )?)?exec format error/,
       {
         unless: /modprobe|insmod|could not insert/,
       },

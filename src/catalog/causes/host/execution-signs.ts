@@ -6,7 +6,7 @@ import { type Condition, type Signature, says } from "../../kit/index.js";
 /** The program may be the runtime, the kubelet, an installer's tool or a network plugin. */
 export const WHEN_A_PROGRAM_CANNOT_RUN: readonly Condition[] = [runtimeExits, pluginCallFails];
 
-const PATH = String.raw`(?<path>/(?!proc/)[\w.@+/-]{1,300})`;
+const PATH = String.raw`(?<!/)(?<path>/(?!proc/)[\w.@+/-]{1,300})`;
 const COMPONENT = String.raw`(?<path>/[\w./-]{0,200}/(?:kube(?:let|adm)|containerd[\w-]{0,20}|dockerd|runc|etcd|k3s|rke2))`;
 
 function refusedWith(error: string): Signature[] {

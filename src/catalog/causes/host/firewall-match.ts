@@ -13,7 +13,7 @@ export interface Packet {
 type Answer = boolean | undefined;
 
 const COMMENT = /--comment .*?(?= (?:! )?-[a-z] |$)/;
-const OPTION = /(! )?(--?[a-z][\w-]*) (! )?([^\s!-]\S*)/g;
+const OPTION = /(! )?(--?[a-z][\w-]{0,40}) (! )?([^\s!-]\S*)/g;
 
 const inAny = (networks: string, address: string | undefined): Answer =>
   address && /^[\da-f.:/,]+$/.test(networks)

@@ -12,7 +12,8 @@ import {
 } from "../../kit/index.js";
 import { hasImage, sandboxImagePresent } from "./sandbox-image-state.js";
 
-const IMAGE = String.raw`(?<image>[\w.-]{1,128}[:/][\w./:@-]{1,300}\w)`;
+// The lookahead keeps the name whole. Trying the rest of the message after each shorter one would cost far more.
+const IMAGE = String.raw`(?<image>[\w.-]{1,128}[:/][\w./:@-]{1,300}\w)(?![./:@-]{0,8}\w)`;
 
 /** The path tells a registry from etcd, whose old API also begins with /v2/. */
 const REGISTRY_URL = String.raw`https?://(?<registry>[\w.-]{1,253}(?::\d{2,5})?)/(?:v2/(?:[: ]|[\w./-]{1,200}/(?:manifests|blobs)/)|v1/_ping|token\?scope)`;

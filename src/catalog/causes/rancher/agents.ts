@@ -3,7 +3,7 @@ import { type Condition, type Incident, journal, kubectl, type Step, says, sh, t
 
 /** What the causes about Rancher's agents share. */
 
-export const SERVER_URL = String.raw`(?<server>https://[\w.-]{1,253}(?::\d{2,5})?)`;
+export const SERVER_URL = String.raw`(?<server>https://[\w.-]{1,253}(?![\w.-])(?::\d{2,5})?)`;
 
 const MOVED_ON = [
   says("configuring bootstrap node"),

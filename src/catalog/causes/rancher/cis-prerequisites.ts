@@ -32,7 +32,7 @@ function missingItems({ values }: Incident, language: "en" | "zh"): string[] {
     group: { en: "the group etcd", zh: "etcd 用户组" },
   };
   const settings = values("setting").map((setting) =>
-    setting.replace(/=(\S+) - expected (\d+)/, language === "en" ? "=$2 (now $1)" : "=$2（当前为 $1）"),
+    setting.replace(/=(\S{1,64}) - expected (\d+)/, language === "en" ? "=$2 (now $1)" : "=$2（当前为 $1）"),
   );
   return [...values("account").map((kind) => accounts[kind === "user" ? "user" : "group"][language]), ...settings];
 }
