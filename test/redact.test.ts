@@ -1,4 +1,3 @@
-import { generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -11,87 +10,7 @@ import { FORMATS, renderReport } from "../src/report/index.js";
 import { redact } from "../src/text/redact.js";
 import { scratchFolder } from "./support/command.js";
 import { brief, fixture, fixturePath } from "./support/diagnose.js";
-
-/** Every planted secret has this in it. */
-const S = "zq7planted";
-const KEY = generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "sec1", format: "pem" });
-const KEY_LINES = KEY.split("\n").slice(1, -2);
-const HEX = "5ec2e7".padEnd(64, "0");
-const LEAKS = [S, HEX, ...KEY_LINES, btoa(KEY).slice(60, 120)];
-const leaksIn = (text) => LEAKS.filter((leak) => text.includes(leak));
-
-const LINES = [
-  `kubeadm join 10.0.0.1:6443 --token abcdef.${S}012345 --certificate-key ${HEX}`,
-  `curl -sfL https://get.k3s.io | K3S_TOKEN=${S} sh -`,
-  `K3S_TOKEN="a ${S}"`,
-  `export RKE2_AGENT_TOKEN='${S}"x'`,
-  `Environment="HTTP_PROXY=http://bob:${S}@proxy:3128" "NO_PROXY=a"`,
-  `https_proxy=bob:${S}@proxy.example.com:3128`,
-  `http://bob:p@${S}@proxy:3128 http://bob:p/${S}@proxy/a`,
-  `joining with K10${"a".repeat(64)}::server:${S}`,
-  `Authorization: Bearer ${S}abcdef`,
-  `Authorization: Basic ${S}`,
-  `header is eyJhbGciOiJSUzI1.eyJpc3MiOiJrdWJl.${S}`,
-  `as token-ab12c:${S.repeat(5)} and kubeconfig-user-ab12c:${S.repeat(5)}`,
-  `GET https://rancher.example.com/v3/import/${S.repeat(5)}_c-m-abc.yaml`,
-  `--datastore-endpoint=mysql://k3s:${S}@tcp(db:3306)/k3s`,
-  `postgres://k3s:${S}@db/k3s?sslmode=disable`,
-  `redis://:${S}@db`,
-  `https://${S.repeat(3)}@git.example.com/a`,
-  `GET /connect?token=${S}&x=1`,
-  `rke2 server --etcd-s3-secret-key ${S} --etcd-s3-access-key=${S}`,
-  `docker login -u bob -p ${S} r.example.com`,
-  `sshpass -p '${S}' ssh a`,
-  `crictl pull --creds bob:${S} a`,
-  `node1 ansible_ssh_pass=${S} ansible_become_password=$${S}`,
-  String.raw`msg="config {\"password\":\"a\\\"${S}\",\"user\":\"bob\"}"`,
-  String.raw`"rke2.io/node-args": "[\"server\",\"--token\",\"${S}\"]"`,
-  `{"name":"CATTLE_TOKEN","value":"${S}"}`,
-  `login with password: ${S}`,
-  `key is ${JSON.stringify(KEY)}`,
-  `client-key-data: ${btoa(KEY)}`,
-  `anything ${btoa(KEY)}`,
-];
-
-const TEXTS = [
-  KEY,
-  KEY.replace(/^(?=.)/gm, "Apr 12 10:00:00 node1 cloud-init[7]: "),
-  `[upload-certs] Using certificate key:\n${HEX}\n`,
-];
-
-const YAML = `token: ${S} with spaces # note
-agent-token: "${S}"
-password: '${S}''s ${S}'
-secret: >-
-  ${S}
-  ${S}
-certificateKey:
-  ${S}
-key: |
-${KEY.replace(/^(?=.)/gm, "  ")}hosts:
-  - {name: node1, password: ${S}, user: root}
-args: [--token=${S}, --v=2]
-env:
-  - name: DB_PASSWORD
-    value: ${S}
-command:
-  - --token
-  - ${S}
-auth:
-  username: bob
-  password: ${S}
-last: kept
-`;
-const JSON_VALUE = {
-  auths: { "r.example.com": { auth: S, password: `a"\\${S}`, identitytoken: S } },
-  pin: { password: 1234 },
-  env: [{ name: "API_TOKEN", value: S }],
-  args: ["--token", S, `--password=${S}`, "PASSWORD=", "kept"],
-  nested: JSON.stringify({ token: S, key: KEY }),
-  config: `server: a\ntoken: ${S}\nkey: |\n  b`,
-  last: "kept",
-};
-const TOML = `[auth]\npassword = "${S}"\nauth = '${S}'\ntoken = 1234\nsecret = """\n${S}\n"""\nidentitytoken = """${S}"""\nlast = "kept"\n`;
+import { JSON_VALUE, LINES, leaksIn, S, TEXTS, TOML, YAML } from "./support/secrets.js";
 
 test.each([...LINES, ...TEXTS])("the secret goes from %s", (text) => {
   const redacted = redact(text);
@@ -124,6 +43,8 @@ test.each([
   "client-key: /var/lib/kubelet/pki/kubelet-client-current.pem",
   `docker-pullable://nginx:1.25@sha256:${"ab".repeat(32)}`,
   "no basic auth credentials",
+  "k3s agent --debug; iptables -t nat -S",
+  "k3s agent --token \\\n  --debug",
   `certificate-authority-data: ${btoa(`-----BEGIN CERTIFICATE-----\n${"MIIB".repeat(40)}`)}`,
   "kubeadm join --token abcdef.[redacted] --certificate-key $(cat key)",
 ])("%s stays", (text) => {

@@ -6,7 +6,7 @@ import { asText, mapStrings, type TextGathered } from "./strings.js";
 
 /** Every secret that can be recognised comes with one of these, and most lines have none. */
 const HINT =
-  /token|pass|pwd|secret|cred|psk|auth|key|dockerconfig|bearer|basic|login|import\/|kubeconfig-|@| -u|--user|K10|eyJ|LS0t|\.[a-z0-9]{16}/i;
+  /token|pass|pwd|secret|cred|psk|auth|key|dockerconfig|bearer|basic|login|import\/|kubeconfig-|@| -u|[ "']-t\b|--user|K10|eyJ|LS0t|\.[a-z0-9]{16}/i;
 
 /** Within YAML's own brackets and braces, a bracket in a bare word would be a syntax error. */
 const YAML_FLOW = /^\s*(?:- |[\w.-]+: +)[[{]|^\{\w/;

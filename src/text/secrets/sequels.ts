@@ -11,11 +11,19 @@ const KEY_BEGINS = /-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----\s*$/;
 const KEY_BODY = /(?<![\w+/=])[A-Za-z\d+/]{20,}={0,2}(?=\s*$)|^(?:[\s#>]*)[A-Za-z\d+/]+={0,2}(?=\s*$)/;
 const KEY_HEADER = /^\s*(?:$|Proc-Type:|DEK-Info:)/;
 
-const OPENS_BLOCK = new RegExp(String.raw`^(\s*(?:- )?)["']?[\w.-]{0,80}${SECRET_KEY}["']?: *([|>][+-]?)?\s*$`, "i");
+const OPENS_BLOCK = new RegExp(
+  String.raw`^(\s*(?:- )?)["']?[\w.-]{0,80}${SECRET_KEY}["']?:(?: *([|>][+-]?))?\s*$`,
+  "i",
+);
 const OPENS_LONG_STRING = new RegExp(`${SECRET_KEY}["']? *= *("""|''')`, "i");
 const NAMES_VARIABLE = new RegExp(String.raw`\bname"?: *["']?\w{0,80}${SECRET_KEY}["']?,?\s*$`, "i");
-const LONE_FLAG = new RegExp(String.raw`^\s*(?:- )?["']?--[\w.-]{0,80}${SECRET_KEY}(?<!auth)["']?,?\s*$`, "i");
+const SECRET_FLAG = String.raw`["']?--[\w.-]{0,80}${SECRET_KEY}(?<!auth)["']?`;
+const LONE_FLAG = new RegExp(String.raw`^\s*(?:- )?${SECRET_FLAG},?\s*$`, "i");
 const ARGUMENT = /^(\s*(?:- ["']?|["']))(?!-|\$\(|\/)[^"']+/;
+/** A shell command or a systemd unit that goes on after a backslash. The k3s installer writes its unit so. */
+const CONTINUED_FLAG = new RegExp(String.raw`(?:^|\s)${SECRET_FLAG}\s+\\\s*$`, "i");
+const CONTINUED_SHORT_FLAG = /^\s*'-t'\s+\\\s*$|\b(?:k3s|rke2) (?:agent|server) (?:.{0,300} )?-t\s+\\\s*$/;
+const CONTINUED_ARGUMENT = /^(\s*["']?)(?![-/$\s"'])(?:(?<=')[^']+|(?<=")[^"]+|[^\s\\]+)/;
 const NESTED = /^\s*(?:- |#|["']?[\w.-]+["']?:(?: |$))/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -67,6 +75,7 @@ export function sequelTo(line: string): Sequel | undefined {
   if (/certificate key:\s*$/i.test(line)) return after(/(^|\s)[0-9a-f]{64}\b/);
   if (NAMES_VARIABLE.test(line)) return VARIABLE_VALUE;
   if (LONE_FLAG.test(line)) return after(ARGUMENT);
+  if (CONTINUED_FLAG.test(line) || CONTINUED_SHORT_FLAG.test(line)) return after(CONTINUED_ARGUMENT);
   const quotes = OPENS_LONG_STRING.exec(line)?.[1];
   if (quotes && line.split(quotes).length === 2) return untilClosed(quotes);
   const [, indent, block] = OPENS_BLOCK.exec(line) ?? [];

@@ -18,6 +18,8 @@ const SHAPES: readonly RegExp[] = [
   /((?<![\w.-])[\w.-]{1,64}:)[^\s"'\\/:@]{1,128}(?=@(?!sha256:)(?:tcp\(|[\w.-]{1,253}:\d))/g,
   /((?: -u| --user| --creds)[= ]["']?[\w.@$-]{1,64}:)(?!\d{1,5}\s)[^\s"'\\$][^\s"'\\]*/g,
   /(\b(?:sshpass|login)(?: [^\s;|&]{1,256}){0,6}? -p ?["']?)[^\s"'\\$-][^\s"'\\]*/g,
+  // The short form of --token, which means other things to other programs.
+  /(\b(?:k3s|rke2|sh -s -) (?:agent|server)(?: {1,8}[^\s;|&]{1,256}){0,24}? {1,8}["']?-t["']?(?:=| {1,8})["']?)(?!\[redacted\]|REDACTED)[^\s"'\\$<-][^\s"'\\]*/g,
   /([Cc]ertificate key:?(?:\s|\\n){1,8})[0-9a-f]{64}/g,
   // A private key within one line, as JSON and logs hold it.
   /(-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY-----(?:\\+[nr]| ){0,4})[\w+/=](?:[\w+/= :,]|\\+[nr/]|-(?!-))*/g,
@@ -33,6 +35,6 @@ export function hideShapes(line: string, mark: string): string {
 }
 
 function decoded(base64: string): string {
-  const letters = base64.replace(/=+$/, "");
+  const letters = base64.replace(/={1,2}$/, "");
   return atob(letters.slice(0, letters.length - (letters.length % 4)));
 }
