@@ -24,8 +24,9 @@ const SEALOS_HOST = /(?:^|\[ssh\]\[)(?<node>\d{1,3}(?:\.\d{1,3}){3}):22\b/;
 
 /** The scheduler's event. Of the ways to rejoin it, the right one leaves the longest name. */
 export function assignmentIn(line: Line): Subject | undefined {
+  if (!line.wrapped) return ASSIGNED.exec(line.text)?.groups;
   const found = rejoinings(line).flatMap(({ text }): Subject | never[] => ASSIGNED.exec(text)?.groups ?? []);
-  const isCut = /^\S+$/.test(line.wrapped?.[0]?.text ?? "");
+  const isCut = /^\S+$/.test(line.wrapped[0]?.text ?? "");
   return isCut ? found.sort((a, b) => (b.node?.length ?? 0) - (a.node?.length ?? 0))[0] : found[0];
 }
 
@@ -76,7 +77,8 @@ export function attribute(section: Section): Section {
     scheduled = assignmentIn(line) ?? scheduled;
 
     const own = readLogPrefix(line.text);
-    const named: Subject = { ...EVENT_OBJECT.exec(line.text)?.groups, ...SEALOS_HOST.exec(line.text)?.groups };
+    const object = EVENT_OBJECT.exec(line.text)?.groups;
+    const named: Subject = { pod: object?.pod, node: SEALOS_HOST.exec(line.text)?.groups?.node ?? object?.node };
     const isEvent = EVENT_ROW.test(line.text);
     const continues = line.isEscaped || wrappedParts.includes(line);
     const around: Context = continues ? previous : isEvent && scheduled.pod ? scheduled : subject;
@@ -96,7 +98,8 @@ export function attribute(section: Section): Section {
     };
     previous = context;
     wrappedParts = line.wrapped ?? wrappedParts;
-    return { ...line, ...context };
+    // Several times faster than spreading both, in the V8 of Node.js 20.
+    return Object.assign({}, line, context);
   });
   return { ...section, lines };
 }

@@ -61,29 +61,48 @@ export interface Section {
 const LONGEST_EVIDENCE = 600;
 const EXCERPT_LENGTH = 200;
 const LEAD_IN = 40;
+/** Far enough for redaction to see where even a private key began. */
+const LOOK_BACK = 16_000;
 
 function cut(text: string, start: number, length: number): string {
   const end = start + length;
   return `${start > 0 ? "…" : ""}${text.slice(start, end).trim()}${end < text.length ? "…" : ""}`;
 }
 
-/** `focus` is where the telling part begins, so that a long line is cut around it. */
-export function evidenceOf(line: Line, focus = 0): Evidence {
-  const tidy = (text: string): string => redact(text).replace(/\s+/g, " ").trim();
-  const text = tidy(line.shown.slice(0, focus + 4 * LONGEST_EVIDENCE));
-  const before = tidy(line.shown.slice(0, focus));
+const tidy = (text: string): string =>
+  redact(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
+
+function quote(shown: string, focus: number): Pick<Evidence, "text" | "excerpt"> {
+  const from = Math.max(0, focus - LOOK_BACK);
+  const text = tidy(shown.slice(from, focus + 4 * LONGEST_EVIDENCE));
+  if (focus === 0) return { text: cut(text, 0, LONGEST_EVIDENCE) };
+  const before = tidy(shown.slice(from, focus));
   const clause = Math.max(before.lastIndexOf(": "), before.lastIndexOf("] "), before.lastIndexOf('="')) + 2;
   const start = before.length < LEAD_IN ? 0 : before.length - clause < 2 * LEAD_IN ? clause : before.length;
   const shownFrom = text.length <= LONGEST_EVIDENCE ? 0 : Math.max(0, start - EXCERPT_LENGTH);
-  const evidence = { source: line.source, line: line.number, text: cut(text, shownFrom, LONGEST_EVIDENCE) };
-  return start === 0 ? evidence : { ...evidence, excerpt: cut(text, start, EXCERPT_LENGTH) };
+  return {
+    text: cut(text, shownFrom, LONGEST_EVIDENCE),
+    excerpt: start === 0 ? undefined : cut(text, start, EXCERPT_LENGTH),
+  };
+}
+
+/** One line may hold thousands of rows or matches, which all quote it alike. */
+let latest = { shown: "", focus: 0, quoted: quote("", 0) };
+
+/** `focus` is where the telling part begins, so that a long line is cut around it. */
+export function evidenceOf({ source, number, shown }: Line, focus = 0): Evidence {
+  if (shown !== latest.shown || focus !== latest.focus) latest = { shown, focus, quoted: quote(shown, focus) };
+  const { text, excerpt } = latest.quoted;
+  return excerpt === undefined ? { source, line: number, text } : { source, line: number, text, excerpt };
 }
 
 export function momentOf({ source, number, time, hasYear, isState, isCollected }: Line): Moment {
   return { source, line: number, time, hasYear, isState, isCollected };
 }
 
-/** A line of state, as opposed to a line of a log. */
+/** A line of state, as opposed to a line of a log. Spread it last into a row: Node.js 20 is slow to add to a copy. */
 export function stateAt(line: Line, node: string | undefined): Sighting {
   const at = { source: line.source, line: line.number, isState: true, isCollected: line.isCollected };
   return { node, at, evidence: evidenceOf(line) };

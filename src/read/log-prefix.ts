@@ -1,6 +1,7 @@
 import type { Context } from "./line.js";
 import { timeOf } from "./time.js";
 
+const CLOCK = /:\d\d:/;
 const SYSLOG =
   /^(?:\S{1,12} \d{1,2} |\d{1,2} \S{1,12} |(?:\S{2,4} )?\d{4}-\d\d-\d\d[T ])\d\d:\d\d:\d\d\S{0,16} (?:[A-Z]{3,4} )?(?<host>[\w<>.-]{1,253}) (?<program>[\w./()-]{1,64})(?:\[\d+\])?:(?: |$)/;
 const SYSLOG_DATE = /^(?:(\S{1,12}) (\d{1,2})|(\d{1,2}) (\S{1,12})) (\d\d:\d\d:\d\d)/;
@@ -18,12 +19,16 @@ const NOT_A_HOST = /^(?:stdout|stderr|info|warn|warning|error|debug|fatal|[A-Z]{
 /** Reads a journal, syslog, klog, logfmt, JSON or CRI prefix. One line may nest several. */
 export function readLogPrefix(text: string): Context {
   const head = text.slice(0, 400);
-  const match = SYSLOG.exec(head)?.groups;
+  // Every prefix with a time has a clock in it, and the rows of a table have none.
+  const hasClock = CLOCK.test(head);
+  const match = hasClock ? SYSLOG.exec(head)?.groups : undefined;
   const syslog = match && !NOT_A_HOST.test(match.host ?? "") ? match : undefined;
-  const klog = KLOG.exec(head);
+  const klog = hasClock ? KLOG.exec(head) : null;
   const program = [syslog?.program ?? PROGRAM.exec(head)?.[1], klog?.[5] ?? CALICO_SOURCE.exec(head)?.[1]];
+  const { time, hasYear } = hasClock ? readTime(head, klog) : {};
   return {
-    ...readTime(head, klog),
+    time,
+    hasYear,
     node: syslog?.host,
     program: program.filter(Boolean).join(" ") || undefined,
     pod: POD.exec(text)?.[1],

@@ -1,3 +1,4 @@
+import { everyMatch } from "./every-match.js";
 import type { Context } from "./line.js";
 
 type Time = Pick<Context, "time" | "hasYear">;
@@ -53,9 +54,11 @@ const SECONDS: Readonly<Record<string, number>> = {
   year: 31_536_000,
 };
 
+const AMOUNT = /(\d{1,9}) ?(ms|min|month|day|week|year|[smhdy])/g;
+
 /** Reads kubectl's `3h46m` and systemd's `1min 30s`. */
 export function secondsOf(age: string | undefined): number | undefined {
-  const parts = Array.from((age ?? "").matchAll(/(\d{1,9}) ?(ms|min|month|day|week|year|[smhdy])/g));
+  const parts = everyMatch(AMOUNT, age ?? "");
   if (parts.length === 0) return undefined;
   return parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (SECONDS[unit] ?? 0), 0);
 }

@@ -26,18 +26,25 @@ const WRAPPERS =
   /^(?:(?:sudo(?: -[A-Za-z])*|timeout \d+\w?|time|watch|[A-Z_]+=\S*|k3s(?= kubectl| crictl)|k0s|microk8s) )+/;
 const FILTER = /\| ?(?:e?grep|head|tail|awk|sed|wc|cut|jq)\b| (?:-l|--selector|--field-selector)[= ]\S+=/;
 
+/** A command is consulted for every line of its output. Signatures see the whole of it, in its line. */
+const LONGEST_COMMAND = 4096;
+
+const PROMPTS = [...PROMPTS_WITH_HOST, BARE_PROMPT, NO_PROMPT];
+const HAS_PROMPT_MARK = /[@#$%➜❯λ]/;
+
 export function commandOf(line: Line, typed: string, directory: string | undefined): Command {
   const text = typed
     .replace(WRAPPERS, "")
     .replace(/^\S{0,128}\/(?=[\w-]+(?: |$))/, "")
     .replace(/^(?:k|kc|oc|microk8s\.kubectl) /, "kubectl ")
     .replace(/:$/, "");
-  return { line, text, directory, isFiltered: FILTER.test(text) };
+  const isFiltered = text.length > LONGEST_COMMAND || FILTER.test(text);
+  return { line, text: text.slice(0, LONGEST_COMMAND), directory, isFiltered };
 }
 
 function readPrompt(line: Line): Pick<Section, "host" | "command"> | undefined {
   if (line.isEscaped && !line.text.includes("@")) return undefined;
-  for (const prompt of [...PROMPTS_WITH_HOST, BARE_PROMPT, NO_PROMPT]) {
+  for (const prompt of HAS_PROMPT_MARK.test(line.text) ? PROMPTS : [NO_PROMPT]) {
     const groups = prompt.exec(line.text)?.groups;
     if (groups) return { host: groups.host, command: commandOf(line, groups.command ?? "", groups.directory) };
   }

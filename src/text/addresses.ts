@@ -2,8 +2,12 @@ import ipaddr from "ipaddr.js";
 
 type Network = [ipaddr.IPv4 | ipaddr.IPv6, number];
 
+const FOUR_NUMBERS = /^\d{1,3}(?:\.\d{1,3}){3}$/;
+
 export function isAddress(text: string): boolean {
-  return ipaddr.IPv4.isValidFourPartDecimal(text) || ipaddr.IPv6.isValid(text);
+  // The library throws and catches an error for each name that is no address, which costs a stack trace.
+  if (text.includes(":")) return ipaddr.IPv6.isValid(text);
+  return FOUR_NUMBERS.test(text) && ipaddr.IPv4.isValidFourPartDecimal(text);
 }
 
 function parse(text: string): Network | undefined {

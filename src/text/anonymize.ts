@@ -19,7 +19,7 @@ const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z\d+/]*={0,2}/g;
 
 const withoutCertificates: Change = (text) =>
   text
-    .replace(PEM, (_, begin: string, body: string) => begin + body.replace(/(\\+[nr])|[A-Za-z\d+/=]+/g, "$1"))
+    .replace(PEM, (_, begin: string, body: string) => begin + body.replace(/((?<!\\)\\+[nr])|[A-Za-z\d+/=]+/g, "$1"))
     .replace(ENCODED_PEM, "REMOVED0");
 
 /** Seeded by the input, so that the result is repeatable, and yet not by someone who lacks the original. */

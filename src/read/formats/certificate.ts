@@ -12,6 +12,8 @@ const FIELDS = {
   names: /^((?:DNS|IP Address):.+)$/,
 };
 
+const OPENS_FIELD = /^(?:subject|issuer|not|sha|DNS|IP Address)/i;
+
 type Field = keyof typeof FIELDS;
 type Printed = Partial<Record<Field, { readonly value: string; readonly line: Line }>>;
 
@@ -24,6 +26,7 @@ function dateOf(text: string | undefined): number | undefined {
 export function readCertificate({ lines, command }: Section): CertificateFact[] {
   const printed: Printed[] = [];
   for (const line of lines) {
+    if (!OPENS_FIELD.test(line.text)) continue;
     for (const [field, pattern] of Object.entries(FIELDS) as [Field, RegExp][]) {
       const value = pattern.exec(line.text)?.[1];
       if (value === undefined) continue;

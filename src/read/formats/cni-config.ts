@@ -1,9 +1,11 @@
 import type { CniConfigFact } from "../../model/index.js";
 import { shownPath } from "../collected.js";
-import { type Section, stateAt } from "../line.js";
+import { type Line, type Section, stateAt } from "../line.js";
 
 const FILE_HEADING = /^==> (\S+) <==$/;
+const OPENS_OBJECT = /^\s*\{\s*"/;
 const MOST_LINES = 200;
+const MOST_DEPTH = 16;
 
 function parseObject(text: string): Record<string, unknown> | undefined {
   try {
@@ -23,6 +25,24 @@ function stringsUnder(value: unknown, key: string, depth = 0): string[] {
   });
 }
 
+/** The line where the object that opens at `start` closes. A wrapped string may go on over several. */
+function closingLine(lines: readonly Line[], start: number): number | undefined {
+  let depth = 0;
+  let isQuoted = false;
+  let isEscaped = false;
+  for (let end = start; end < start + MOST_LINES && depth <= MOST_DEPTH; end++) {
+    for (const character of lines[end]?.shown ?? "") {
+      if (isEscaped) isEscaped = false;
+      else if (character === "\\") isEscaped = true;
+      else if (character === '"') isQuoted = !isQuoted;
+      else if (!isQuoted && character === "{") depth++;
+      else if (!isQuoted && character === "}") depth--;
+    }
+    if (depth <= 0) return end;
+  }
+  return undefined;
+}
+
 /** CNI network configs, as `cat` or `tail -v` prints them. One that does not parse may only have been cut short. */
 export function readCniConfigs({ lines, command }: Section): CniConfigFact[] {
   if (!lines.some(({ text }) => text.includes("cniVersion") || text.includes("plugins:"))) return [];
@@ -31,28 +51,25 @@ export function readCniConfigs({ lines, command }: Section): CniConfigFact[] {
   for (let start = 0; start < lines.length; start++) {
     const first = lines[start];
     path = FILE_HEADING.exec(first?.text ?? "")?.[1] ?? path;
-    if (!first?.text.startsWith("{")) continue;
-    let json = "";
-    for (let end = start; end < Math.min(lines.length, start + MOST_LINES); end++) {
-      json += lines[end]?.shown;
-      const config = json.trimEnd().endsWith("}") ? parseObject(json) : undefined;
-      if (!config) continue;
-      if (typeof config.name === "string" && ("plugins" in config || "cniVersion" in config)) {
-        configs.push({
-          ...stateAt(lines.slice(start, end + 1).find(({ text }) => text.includes("type:")) ?? first, first.node),
-          kind: "cni-config",
-          path,
-          name: config.name,
-          version: typeof config.cniVersion === "string" ? config.cniVersion : undefined,
-          types: stringsUnder(config, "type"),
-          subnets: stringsUnder(config, "subnet"),
-          isList: "plugins" in config,
-        });
-        path = undefined;
-      }
-      start = end;
-      break;
-    }
+    if (!first?.text.startsWith("{") || !OPENS_OBJECT.test(first.shown + (lines[start + 1]?.shown ?? ""))) continue;
+    const end = closingLine(lines, start);
+    if (end === undefined) continue;
+    const block = lines.slice(start, end + 1);
+    const config = parseObject(block.map(({ shown }) => shown).join(""));
+    if (!config) continue;
+    start = end;
+    if (typeof config.name !== "string" || !("plugins" in config || "cniVersion" in config)) continue;
+    configs.push({
+      ...stateAt(block.find(({ text }) => text.includes("type:")) ?? first, first.node),
+      kind: "cni-config",
+      path,
+      name: config.name,
+      version: typeof config.cniVersion === "string" ? config.cniVersion : undefined,
+      types: stringsUnder(config, "type"),
+      subnets: stringsUnder(config, "subnet"),
+      isList: "plugins" in config,
+    });
+    path = undefined;
   }
   return configs;
 }

@@ -17,7 +17,9 @@ function readTaints(lines: readonly Line[]): string[] | undefined {
   if (start < 0) return undefined;
   const end = lines.findIndex(({ text }, index) => index > start && !/^\S+:(?:No|Prefer)\w+$/.test(text));
   const block = lines.slice(start, end < 0 ? undefined : end);
-  return block.flatMap(({ text }) => text.match(/[\w./=-]+:(?:NoSchedule|NoExecute|PreferNoSchedule)/g) ?? []);
+  return block.flatMap(
+    ({ text }) => text.match(/(?<![\w./=-])[\w./=-]+:(?:NoSchedule|NoExecute|PreferNoSchedule)/g) ?? [],
+  );
 }
 
 function readNode(name: string, head: Line, lines: readonly Line[]): NodesFact {
@@ -28,7 +30,6 @@ function readNode(name: string, head: Line, lines: readonly Line[]): NodesFact {
   const ready = conditions.find(({ type }) => type === "Ready");
   const sighting = stateAt(ready?.line ?? head, name);
   const row = {
-    ...sighting,
     name,
     ready: ready && ready.status === "True",
     roles: field(lines, /^Roles?: (\S+)/)?.split(",") ?? [],
@@ -40,8 +41,9 @@ function readNode(name: string, head: Line, lines: readonly Line[]): NodesFact {
     podCidr: field(lines, /^PodCIDR: (\S+)/),
     taints: readTaints(lines),
     pressures: conditions.filter(({ type, status }) => type !== "Ready" && status === "True").map(({ type }) => type),
+    ...sighting,
   };
-  return { ...sighting, kind: "nodes", rows: [row], complete: false };
+  return { kind: "nodes", rows: [row], complete: false, ...sighting };
 }
 
 function readPod(name: string, head: Line, lines: readonly Line[]): PodsFact {
@@ -55,22 +57,22 @@ function readPod(name: string, head: Line, lines: readonly Line[]): PodsFact {
   const restarts = field(lines, /Restart Count: (\d+)/);
   const sighting = stateAt(waiting?.line ?? head, field(lines, /^Node: ([\w.-]+)\//));
   const row = {
-    ...sighting,
     name,
     namespace: field(lines, /^Namespace: (\S+)/),
     status: waiting?.reason ?? field(lines, /^Status: (\w+)/) ?? "Unknown",
     ready: readiness === undefined ? undefined : readiness === "True",
     restarts: restarts === undefined ? undefined : Number(restarts),
     address: field(lines, /^IP: (\S+)/),
+    ...sighting,
   };
-  return { ...sighting, kind: "pods", rows: [row], allNamespaces: false, complete: false };
+  return { kind: "pods", rows: [row], allNamespaces: false, complete: false, ...sighting };
 }
 
 /** `kubectl describe node` and `kubectl describe pod`. Their events are left to the signatures. */
 export function readDescriptions({ lines }: Section): (NodesFact | PodsFact)[] {
   const starts = lines.flatMap((line, index) => {
     const name = /^Name: (\S+)$/.exec(line.text)?.[1];
-    const nextKey = /^(Namespace|Roles?):/.exec(lines[index + 1]?.text ?? "")?.[1];
+    const nextKey = name && /^(Namespace|Roles?):/.exec(lines[index + 1]?.text ?? "")?.[1];
     return name && nextKey ? [{ name, line, index, isNode: nextKey !== "Namespace" }] : [];
   });
   return starts.flatMap(({ name, line, index, isNode }, position): (NodesFact | PodsFact)[] => {

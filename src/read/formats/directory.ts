@@ -10,7 +10,7 @@ const MISSING = /^ls: (?:cannot access |无法访问 ?)?(\/\S*?)\/?: (?:No such 
 const SHORT_ENTRIES = /^[\w.@+-]+[*/]?(?: [\w.@+-]+[*/]?)*$/;
 
 /** The prompts of Red Hat systems show only the last part of the working directory. */
-const WELL_KNOWN_DIRECTORIES: Readonly<Record<string, string>> = { "net.d": "/etc/cni/net.d" };
+const WELL_KNOWN_DIRECTORIES: ReadonlyMap<string | undefined, string> = new Map([["net.d", "/etc/cni/net.d"]]);
 
 function listedPath(command: Command): string | undefined {
   const operands = command.text
@@ -18,20 +18,19 @@ function listedPath(command: Command): string | undefined {
     .slice(1)
     .filter((word) => !word.startsWith("-"));
   const path =
-    operands.length === 0 ? (WELL_KNOWN_DIRECTORIES[command.directory ?? ""] ?? command.directory) : operands[0];
+    operands.length === 0 ? (WELL_KNOWN_DIRECTORIES.get(command.directory) ?? command.directory) : operands[0];
   return (path?.startsWith("/") || path?.startsWith("%2f")) && operands.length <= 1
     ? exactly(command.line, path.replace(/\/\*?$/, ""))
     : undefined;
 }
 
 function readEntries(line: Line, allowShort: boolean): DirectoryEntry[] {
-  const sighting = stateAt(line, line.node);
   const { mode, owner, size = "", name } = LONG_ENTRY.exec(line.text)?.groups ?? {};
   if (name) {
     const bytes = /^\d+$/.test(size) ? Number(size) : undefined;
     return [
       {
-        ...sighting,
+        ...stateAt(line, line.node),
         name: exactly(line, name.replace(/^.*\//, "")),
         isDirectory: mode?.startsWith("d"),
         bytes,
@@ -40,12 +39,14 @@ function readEntries(line: Line, allowShort: boolean): DirectoryEntry[] {
       },
     ];
   }
+  if (!allowShort || !SHORT_ENTRIES.test(line.text)) return [];
   // In columns, ls puts two spaces between names; a sentence has one, and ends with no file name.
   const words = line.text.split(" ");
   const isNames =
     words.length === 1 || /\S\s\s+\S|\t/.test(line.shown) || words.every((word) => /^[a-z\d]\S*$/.test(word));
-  if (!allowShort || !SHORT_ENTRIES.test(line.text) || !isNames) return [];
-  return words.map((word) => ({ ...sighting, name: word.replace(/[*/]$/, "") }));
+  if (!isNames) return [];
+  const sighting = stateAt(line, line.node);
+  return words.map((word) => ({ name: word.replace(/[*/]$/, ""), ...sighting }));
 }
 
 /** `ls` in its short, long and recursive forms. */
@@ -55,7 +56,7 @@ export function readDirectories({ lines, command, host, isClosed }: Section): Di
   const allowShort = ls !== undefined && !/^ll| -\w*l/.test(ls.text);
   const listings: (DirectoryFact & { entries: DirectoryEntry[] })[] = [];
   const open = (line: Line, path: string | undefined, exists = true): (typeof listings)[number] => {
-    const listing = { ...stateAt(line, line.node ?? host), kind: "directory" as const, path, exists, entries: [] };
+    const listing = { kind: "directory" as const, path, exists, entries: [], ...stateAt(line, line.node ?? host) };
     listings.push(listing);
     return listing;
   };
@@ -73,7 +74,7 @@ export function readDirectories({ lines, command, host, isClosed }: Section): Di
     } else {
       const entries = readEntries(line, allowShort).filter(({ name }) => name !== "." && name !== "..");
       if (entries.length > 0) current ??= open(ls?.line ?? line, ls && listedPath(ls));
-      current?.entries.push(...entries);
+      for (const entry of entries) current?.entries.push(entry);
     }
   }
   if (ls && lines.length === 0 && isClosed) open(ls.line, listedPath(ls));

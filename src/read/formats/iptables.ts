@@ -4,6 +4,7 @@ import { rejoinings } from "../mend/unwrap.js";
 
 const TABLE = /^\*(filter|nat|mangle|raw|security)$/;
 const POLICY = /^(?::|-P |Chain )([A-Z]+) (?:\(policy )?(ACCEPT|DROP)\b/;
+const OPENS_RULE = /^[-:[C]/;
 const RULE = /^(?:\[\d+:\d+\] )?-A ([\w-]+) (.*)$/;
 
 /** `iptables-save` and `iptables -S`, and the policies in `iptables -L`. */
@@ -20,12 +21,13 @@ export function readIptables({ lines, command, host, isExact }: Section): Iptabl
     if (opened === "nat") headline = line;
     if (line.text === "COMMIT" && table && tableLine && !command?.isFiltered) wholeTables.push(table);
 
+    if (!OPENS_RULE.test(line.text)) continue;
     const [, policyChain, policy] = POLICY.exec(line.text) ?? [];
     const [, ruleChain, spec = `-j ${policy}`] = RULE.exec(rejoinings(line)[0]?.text ?? "") ?? [];
     const chain = policyChain ?? ruleChain;
     if (!chain) continue;
     const target = /(?:^| )-[jg] ([\w-]+)/.exec(spec)?.[1];
-    rules.push({ ...stateAt(line, line.node), table, chain, spec, target, isPolicy: policy !== undefined });
+    rules.push({ table, chain, spec, target, isPolicy: policy !== undefined, ...stateAt(line, line.node) });
     headline ??= line;
   }
   const backend = /^iptables-(nft|legacy)/.exec(typed)?.[1] as IptablesFact["backend"];

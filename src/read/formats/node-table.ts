@@ -1,4 +1,5 @@
 import type { NodeRow, NodesFact } from "../../model/index.js";
+import { everyMatch } from "../every-match.js";
 import { type Line, type Section, stateAt } from "../line.js";
 import { secondsOf } from "../time.js";
 import { AGE, readTables } from "./table.js";
@@ -13,13 +14,12 @@ const ROW = new RegExp(
 
 function readRows(line: Line): NodeRow[] {
   if (!/Ready|Unknown/.test(line.text)) return [];
-  const matches = Array.from(line.text.matchAll(ROW));
+  const matches = everyMatch(ROW, line.text);
   return matches.map(({ groups = {}, index }, position) => {
     const rest = line.text.slice(index, matches[position + 1]?.index);
     const [, kernel, runtime] = / (\d\S{1,80}) ((?:containerd|docker|cri-o):\/\/\S+)/.exec(rest) ?? [];
     const name = groups.name ?? "";
     return {
-      ...stateAt(line, name),
       name,
       ready: groups.status === "Ready",
       cordoned: groups.flags?.includes("SchedulingDisabled") ?? false,
@@ -29,6 +29,7 @@ function readRows(line: Line): NodeRow[] {
       address: groups.address,
       kernel,
       runtime,
+      ...stateAt(line, name),
     };
   });
 }

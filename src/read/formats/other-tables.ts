@@ -1,6 +1,6 @@
 import type { CsrFact, DaemonSetFact, PlacementFact } from "../../model/index.js";
 import { assignmentIn } from "../attribute.js";
-import { type Section, stateAt } from "../line.js";
+import { type Line, type Section, stateAt } from "../line.js";
 import { rejoinings } from "../mend/unwrap.js";
 import { secondsOf } from "../time.js";
 import { AGE } from "./table.js";
@@ -8,8 +8,10 @@ import { AGE } from "./table.js";
 const DAEMON_SET =
   /^(?:[a-z0-9-]+ )?(?:daemonset\.\w+\/|ds\/)?(?<name>[a-z][a-z0-9.-]*) (?<desired>\d+) \d+ (?<ready>\d+) \d+ \d+ (?:<none>|\S+=)/;
 const CSR = new RegExp(
-  String.raw`^(?:\S+/)?(?<name>[\w.-]+) (?<age>${AGE}) (?:(?<signer>\S+/\S+) )?(?<requestor>\S+) (?:(?:<none>|${AGE}) )?(?<condition>(?:Pending|Approved|Denied)[\w,]*)$`,
+  String.raw`^(?:\S+/)?(?<name>[\w.-]+) (?<age>${AGE}) (?:(?<signer>[^\s/]+/\S+) )?(?<requestor>\S+) (?:(?:<none>|${AGE}) )?(?<condition>(?:Pending|Approved|Denied)[\w,]*)$`,
 );
+
+const csrIn = ({ text }: Line) => (/Approved|Denied|Pending/.test(text) ? CSR.exec(text)?.groups : undefined);
 
 /** `kubectl get daemonsets`. */
 export function readDaemonSets(section: Section): DaemonSetFact[] {
@@ -23,7 +25,7 @@ export function readDaemonSets(section: Section): DaemonSetFact[] {
 /** `kubectl get csr`, with or without the signer and duration columns. */
 export function readCsrs(section: Section): CsrFact[] {
   return section.lines.flatMap((line) => {
-    const groups = [line, ...rejoinings(line)].map(({ text }) => CSR.exec(text)?.groups).find(Boolean);
+    const groups = line.wrapped ? [line, ...rejoinings(line)].map(csrIn).find(Boolean) : csrIn(line);
     if (!groups) return [];
     const { name = "", requestor = "", condition = "", signer, age } = groups;
     const node = /^system:node:(.+)/.exec(requestor)?.[1];

@@ -1,4 +1,5 @@
 import type { PodRow, PodsFact } from "../../model/index.js";
+import { everyMatch } from "../every-match.js";
 import { type Line, type Section, stateAt } from "../line.js";
 import { secondsOf } from "../time.js";
 import { AGE, readTables } from "./table.js";
@@ -16,8 +17,7 @@ const orNothing = (cell: string | undefined): string | undefined => (cell === "<
 
 function readRows(line: Line, namespace: string | undefined): PodRow[] {
   if (!/\d\/\d+ [A-Z]/.test(line.text)) return [];
-  return Array.from(line.text.matchAll(ROW), ({ groups = {} }) => ({
-    ...stateAt(line, orNothing(groups.node)),
+  return everyMatch(ROW, line.text).map(({ groups = {} }) => ({
     name: groups.name ?? "",
     namespace: groups.namespace ?? namespace,
     status: groups.status ?? "",
@@ -25,13 +25,14 @@ function readRows(line: Line, namespace: string | undefined): PodRow[] {
     restarts: groups.restarts === undefined ? undefined : Number(groups.restarts),
     ageSeconds: secondsOf(groups.age),
     address: orNothing(groups.address),
+    ...stateAt(line, orNothing(groups.node)),
   }));
 }
 
 /** `kubectl get pods`: plain, wide or across namespaces, with or without the header. */
 export function readPodTables(section: Section): PodsFact[] {
   const command = section.command?.text ?? "";
-  const listsPods = /\bget (?:\S+ )*?(?:po|pods?|all)\b/.test(command);
+  const listsPods = /\bget (?:\S+ ){0,32}?(?:po|pods?|all)\b/.test(command);
   const namespace = listsPods ? / (?:-n ?=?|--namespace[= ])([a-z0-9-]+)/.exec(command)?.[1] : undefined;
   return readTables(section, HEADER, (line) => readRows(line, namespace)).flatMap(({ header, rows, isPartial }) => {
     const [first] = rows;

@@ -2,8 +2,8 @@ import type { ConnectionFact, ListenersFact } from "../../model/index.js";
 import { type Section, stateAt, summarisedAt } from "../line.js";
 
 const LISTENER =
-  /^(?<protocol>tcp|udp)6? (?:LISTEN |UNCONN )?\d+ \d+ \[?(?<address>\S*?)\]?(?:%\S+)?:(?<port>\d{1,5}) \S+/;
-const PROCESS = /users:\(\(([^,]+),| \d+\/([\w.-]+)/;
+  /^(?<protocol>tcp|udp)6? (?:LISTEN |UNCONN )?\d+ \d+ \[?(?<address>\S{0,64}?)\]?(?:%\S{1,32})?:(?<port>\d{1,5}) \S+/;
+const PROCESS = /users:\(\(([^,]{1,64}),| \d+\/([\w.-]+)/;
 
 /** `ss -lntup` and `netstat -lntup`, unfiltered. */
 export function readListeners({ lines, command }: Section): ListenersFact[] {
@@ -31,7 +31,7 @@ const OUTCOMES: Readonly<Record<string, ConnectionFact["outcome"]>> = {
 /** A collector's `dial PURPOSE HOST PORT [from POD]`. Port 0 stands for a ping. */
 export function readDial({ lines: [line], command, isExact }: Section): ConnectionFact[] {
   const [, purpose, host, port, fromPod] = /^dial (\S+) (\S+) (\d+)(?: from (\S+))?$/.exec(command?.text ?? "") ?? [];
-  const outcome = OUTCOMES[line?.text ?? ""];
+  const outcome = line && Object.hasOwn(OUTCOMES, line.text) ? OUTCOMES[line.text] : undefined;
   if (!isExact || !host || !line || !outcome) return [];
   const summary = `${fromPod ? "a new pod " : ""}→ ${host}${port === "0" ? "" : `:${port}`} (${purpose}): ${line.text}`;
   return [

@@ -5,7 +5,8 @@ import { instantOf, secondsOf } from "../time.js";
 const HEADING = /^(?:\S{1,3} )?([\w@.-]+)\.service(?: -+ |$)/;
 const LOADED = /^Loaded: \w+ \(\S*\/([\w@.-]+)\.service/;
 const ACTIVE = /^Active: (\w+)(?: \(([\w-]+)\))?/;
-const ABSENT = /Unit ([\w@.-]+)\.service (?:could not be found|not found)|([\w@.-]+)\.service: Unit not found/;
+const ABSENT =
+  /Unit ([\w@.-]+)\.service (?:could not be found|not found)|(?<![\w@.-])([\w@.-]+)\.service: Unit not found/;
 
 /** An Ansible task that asked after a unit, or started it, and failed. */
 const FAILED_TASK =
@@ -33,13 +34,14 @@ export function readUnits({ lines, command, isExact }: Section): UnitFact[] {
   let name = asked;
   let isLoaded = true;
   let isEnabled: boolean | undefined;
+  let lastRun: ReturnType<typeof lastRunOf> | undefined;
+  const unitAt = (line: Line) => ({ ...stateAt(line, line.node), kind: "unit" }) as const;
   return lines.flatMap((line, index): UnitFact[] => {
-    const sighting = { ...stateAt(line, line.node), kind: "unit" } as const;
-    const [, missing, notFound] = ABSENT.exec(line.text) ?? [];
-    if (missing ?? notFound) return [{ ...sighting, name: missing ?? notFound ?? "", state: "absent" }];
+    const [, missing, notFound] = (line.text.includes(" found") && ABSENT.exec(line.text)) || [];
+    if (missing ?? notFound) return [{ ...unitAt(line), name: missing ?? notFound ?? "", state: "absent" }];
 
     const awaited = line.text.includes("FAILED!") && FAILED_TASK.exec(line.text)?.[1];
-    if (awaited) return [{ ...sighting, name: awaited, state: "failing" }];
+    if (awaited) return [{ ...unitAt(line), name: awaited, state: "failing" }];
 
     name = (HEADING.exec(line.text) ?? LOADED.exec(line.text))?.[1] ?? name;
     if (line.text.startsWith("Loaded:")) {
@@ -53,11 +55,11 @@ export function readUnits({ lines, command, isExact }: Section): UnitFact[] {
     // The status names no host, but the journal lines printed beneath it do.
     const node = line.node ?? lines.slice(index, index + 30).find((later) => later.program && later.node)?.node;
     const ageSeconds = secondsOf(/; (.{1,40}) ago/.exec(line.text)?.[1]);
-    const lastRun = isExact ? lastRunOf(lines) : {};
+    lastRun ??= isExact ? lastRunOf(lines) : {};
     // The collector lets young runs settle, so this one began meanwhile: systemd is restarting it over and over.
     const isLooping = active === "active" && !!lastRun.restarts && (ageSeconds ?? SETTLE_SECONDS) < SETTLE_SECONDS;
     const state = isLoaded ? (isLooping ? "failing" : stateOf(active, detail)) : "absent";
     const named = isExact ? summarisedAt(line, `${name}: ${line.shown.replace(/^\s*Active: /, "")}`) : {};
-    return [{ ...sighting, ...named, ...lastRun, node, name, state, ageSeconds, isEnabled }];
+    return [{ ...unitAt(line), ...named, ...lastRun, node, name, state, ageSeconds, isEnabled }];
   });
 }

@@ -16,6 +16,11 @@ function isNarrowed({ command }: Section): boolean {
   return (command?.isFiltered ?? false) || (verb === "get" && (name !== undefined || kind.includes("/")));
 }
 
+const fieldCount = (rows: readonly object[]): number =>
+  rows.flatMap(Object.values).filter((value) => value !== undefined).length;
+const fuller = <Row extends object>(best: Row[], rows: Row[]): Row[] =>
+  fieldCount(rows) > fieldCount(best) ? rows : best;
+
 /**
  * Groups rows into tables. Columns are told by their shape and not their position, since pastes lose alignment.
  * A header, or a name seen again, starts a new table.
@@ -26,9 +31,10 @@ export function readTables<Row extends { readonly name: string }>(
   readRows: (line: Line) => Row[],
 ): Table<Row>[] {
   const tables: Table<Row>[] = [];
+  const isPartial = isNarrowed(section);
   let names = new Set<string>();
   const start = (headerText?: string): Table<Row> => {
-    const table = { header: headerText, rows: [], isPartial: isNarrowed(section) };
+    const table = { header: headerText, rows: [], isPartial };
     tables.push(table);
     names = new Set();
     return table;
@@ -37,10 +43,7 @@ export function readTables<Row extends { readonly name: string }>(
     if (header.test(line.text)) start(line.text);
     const open = tables.at(-1);
     if (open && /^(?:\.{3,}|…+|\[\.{3}\])$/.test(line.text)) open.isPartial = true;
-    const fieldCount = (rows: Row[]): number =>
-      rows.flatMap(Object.values).filter((value) => value !== undefined).length;
-    const readings = [readRows(line), ...(line.wrapped ? rejoinings(line).map(readRows) : [])];
-    for (const row of readings.reduce((best, rows) => (fieldCount(rows) > fieldCount(best) ? rows : best))) {
+    for (const row of line.wrapped ? [line, ...rejoinings(line)].map(readRows).reduce(fuller) : readRows(line)) {
       const key = `${"namespace" in row ? row.namespace : ""}/${row.name}`;
       const table = (names.has(key) ? undefined : tables.at(-1)) ?? start();
       table.rows.push(row);

@@ -13,6 +13,9 @@ const KLOG = String.raw`[IWEF][01]\d[0-3]\d ${CLOCK}\.\d{6}`;
 const LOGFMT = String.raw`time=\\{0,3}"\d{4}-`;
 const DATED = String.raw`\d{4}-\d\d-\d\d ${CLOCK}\.\d{3} \[[A-Z]+\]`;
 
+/** Every start below has one of these in it. */
+export const MAY_START = /[:@]|Normal|Warning|time=/;
+
 /** These begin a record wherever they stand. */
 export const OUTER_START = new RegExp(`(?<![0-9](?=\\d[月월]))(?:${SYSLOG})|${EVENT}|${PROMPT}|${PREFLIGHT}`, "g");
 

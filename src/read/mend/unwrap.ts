@@ -12,41 +12,42 @@ const SLACK = 3;
 const BARE_PREFIX = /\[\d+\]:$/;
 
 /** Two lines that open with the same kind of date are two records, in whatever format. */
+const OPENS_WITH_YEAR = /^.{0,8}\d{4}/;
 const openingOf = ({ text }: Line): string => text.slice(0, 12).replace(/\d/g, "0");
 
 function mayContinue(lines: readonly Line[], index: number): boolean {
   const [before, line] = [lines[index - 1], lines[index]];
   if (!before || !line || line.number !== before.number + 1 || line.text === "" || before.text === "") return false;
-  if (openingOf(line).includes("0000") && openingOf(line) === openingOf(before)) return false;
-  return !startsRecord(line.shown) || (BARE_PREFIX.test(before.text) && !line.text.includes("]: "));
+  if (startsRecord(line.shown) && !(BARE_PREFIX.test(before.text) && !line.text.includes("]: "))) return false;
+  return !OPENS_WITH_YEAR.test(line.text) || openingOf(line) !== openingOf(before);
 }
 
 /** Only the lines of one record share a width: a paste may mix a terminal's output with a file's. */
-function neighboursOf(lines: readonly Line[], index: number): readonly Line[] {
+function widthAround(lines: readonly Line[], continues: readonly boolean[], index: number): number {
   let [first, last] = [index, index];
-  while (index - first < NEIGHBOURS && mayContinue(lines, first)) first--;
-  while (last - index < NEIGHBOURS && mayContinue(lines, last + 1)) last++;
-  return lines.slice(first, last + 1);
+  while (index - first < NEIGHBOURS && continues[first]) first--;
+  while (last - index < NEIGHBOURS && continues[last + 1]) last++;
+  // Wrapping at spaces leaves an overlong word whole, and such a line says nothing about the width.
+  const widths = lines.slice(first, last + 1).map(({ text, shown }) => (text.includes(" ") ? shown.length : 0));
+  return Math.max(...widths);
 }
 
 /** A line was wrapped if the next one starts no record and its first word would not have fitted. */
-function runsOn(lines: readonly Line[], index: number): boolean {
+function runsOn(lines: readonly Line[], continues: readonly boolean[], index: number): boolean {
   const [line, next] = [lines[index], lines[index + 1]];
-  if (!line || !next || !mayContinue(lines, index + 1)) return false;
-  const nearby = neighboursOf(lines, index);
-  // Wrapping at spaces leaves an overlong word whole, and such a line says nothing about the width.
-  const widths = nearby.filter(({ text }) => text.includes(" ")).map(({ shown }) => shown.length);
+  if (!line || !next || !continues[index + 1]) return false;
   const [firstWord = ""] = next.shown.trimStart().split(" ", 1);
-  const filled = line.shown.length + 1 + firstWord.length;
-  return filled >= Math.max(NARROWEST_WRAP, ...widths) - SLACK;
+  const filled = line.shown.length + 1 + firstWord.length + SLACK;
+  return filled >= NARROWEST_WRAP && filled >= widthAround(lines, continues, index);
 }
 
 /** Attaches to each hard-wrapped line the lines that seem to continue it. */
 export function attachWrapped(lines: readonly Line[]): Line[] {
   const result = [...lines];
+  const continues = lines.map((_, index) => mayContinue(lines, index));
   for (let start = 0; start < lines.length; start++) {
     let end = start;
-    while (end - start < MOST_PARTS && runsOn(lines, end)) end++;
+    while (end - start < MOST_PARTS && runsOn(lines, continues, end)) end++;
     const first = lines[start];
     if (first && end > start) result[start] = { ...first, wrapped: lines.slice(start + 1, end + 1) };
     start = end;
@@ -59,10 +60,7 @@ export function isSurelyWrapped({ shown, wrapped = [] }: Line): boolean {
   return wrapped.length > 1 && wrapped.slice(0, -1).every((part) => part.shown.length === shown.length);
 }
 
-/** The ways to read a wrapped line whole, the most probable first: a break may or may not have eaten a space. */
-export function rejoinings(line: Line): Line[] {
-  if (!line.wrapped) return [line];
-  const parts = [line, ...line.wrapped].map(({ shown }) => shown);
+function joinsOf(parts: readonly string[]): string[] {
   const broken = parts.slice(0, -1);
   const width = Math.max(...broken.map((part) => part.length));
   const byWidth = broken.map((part) => (part.length >= width ? part : `${part} `)).join("") + parts.at(-1);
@@ -70,5 +68,23 @@ export function rejoinings(line: Line): Line[] {
   // The longest line of any text looks wrapped once, and gluing the next to it would spoil its last value.
   const mayBeWhole = broken.length === 1 && !/[\d.]\n[\d.]/.test(parts.join("\n"));
   const guesses = isRagged || mayBeWhole ? [parts.join(" "), byWidth] : [byWidth, parts.join(""), parts.join(" ")];
-  return [...new Set(guesses)].map((shown) => ({ ...line, shown, text: plain(shown), wrapped: undefined }));
+  return [...new Set(guesses)];
+}
+
+/** Several readers ask about each line. */
+const rejoined = new WeakMap<Line, readonly Line[]>();
+
+/** The ways to read a wrapped line whole, the most probable first: a break may or may not have eaten a space. */
+export function rejoinings(line: Line): readonly Line[] {
+  if (!line.wrapped) return [line];
+  const readings =
+    rejoined.get(line) ??
+    joinsOf([line, ...line.wrapped].map(({ shown }) => shown)).map((shown) => ({
+      ...line,
+      shown,
+      text: plain(shown),
+      wrapped: undefined,
+    }));
+  rejoined.set(line, readings);
+  return readings;
 }

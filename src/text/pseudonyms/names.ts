@@ -45,7 +45,7 @@ export class NamePseudonyms {
 
   /** `isMachine` is false for a name that may be a service's, whose first label is then an ordinary word. */
   add(name: string, isMachine = true): void {
-    const labels = name.replace(/[.-]+$/, "").split(".");
+    const labels = name.replace(/(?<![.-])[.-]+$/, "").split(".");
     const [first = ""] = labels;
     if (isAddress(labels.join(".")) || !/^[a-z][\w-]*$/i.test(labels.at(-1) ?? "") || isPublic(labels)) return;
     const isClusters = labels.includes("svc") || (labels.length > 1 && /^(?:kubernetes|localhost\d?)$/.test(first));
