@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { gatherPaths } from "../src/gather/files.js";
+import { zip } from "./support/archives.js";
 import { COMMAND, ROOT, scratchFolder, whynotready } from "./support/command.js";
 
 const EXAMPLE = "examples/leftover-canal.txt";
@@ -181,4 +182,19 @@ test("a file's chunks may be kept, and its progress counts up to its size", asyn
 
 test.runIf(process.platform === "linux")("standard input may be a file", () => {
   expect(shell(`${RUN} explain < ${EXAMPLE}`)).toMatchObject({ status: 1, stdout: expect.stringContaining("stdin:") });
+});
+
+test("a signal can be heard while one read of an archive is being unpacked", async () => {
+  const path = join(scratchFolder(), "logs.zip");
+  writeFileSync(path, zip({ "kubelet.log": NOISE.repeat(100) }));
+  let turns = 0;
+  const turnsAtChunk = [];
+  for await (const { content } of gatherPaths([path])) {
+    for await (const _ of content) {
+      if (turnsAtChunk.push(turns) === 3) break;
+      setImmediate(() => turns++);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
+    }
+  }
+  expect(turnsAtChunk).toEqual([0, 1, 2]);
 });

@@ -6,6 +6,7 @@
 //   dist/command/*.cjs        large libraries that few runs need
 //
 // Without the `apart` plugin and the wrapping function, the main bundle is the whole command in one CommonJS file.
+// `--readable` leaves it unminified, for a profile.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";

@@ -13,7 +13,7 @@ export interface Position {
 
 export type Watch = (position: Position) => void;
 
-const CHUNK_BYTES = 1024 * 1024;
+export const CHUNK_BYTES = 1024 * 1024;
 /** What a pipe holds. */
 const SMALL_CHUNK_BYTES = 64 * 1024;
 

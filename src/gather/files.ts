@@ -1,12 +1,12 @@
 import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { join, normalize, sep } from "node:path";
 import type { Omission, Text } from "../model/index.js";
-import type { Chunks } from "../text/archives/chunks.js";
+import { type Chunks, sliced } from "../text/archives/chunks.js";
 import type { Entry } from "../text/archives/entry.js";
 import { StoppedError } from "../text/archives/limits.js";
 import type { Piece } from "../text/bundles/layout.js";
 import { openFolder, openInput } from "../text/bundles/open.js";
-import { fileContent, standardInput, type Watch } from "./file-content.js";
+import { CHUNK_BYTES, fileContent, standardInput, type Watch } from "./file-content.js";
 
 const OPTIONS = {
   // Loading node:zlib would slow every start.
@@ -14,6 +14,8 @@ const OPTIONS = {
     yield* (await import("./gunzip.js")).nativeGunzip(chunks);
   },
 };
+
+const TURN_MILLISECONDS = 50;
 
 const REASONS: Readonly<Record<string, Text>> = {
   ENOENT: { en: "no such file or folder", zh: "文件或目录不存在" },
@@ -88,11 +90,30 @@ async function* openPath(source: string, visited: Set<string>, watch: Watch): As
   yield* failures;
 }
 
+/** A few compressed bytes can keep the reader busy for seconds, in which no timer or signal would be heard. */
+async function* takingTurns(chunks: Chunks): AsyncGenerator<Uint8Array> {
+  let lastTurn = Date.now();
+  for await (const chunk of sliced(chunks, CHUNK_BYTES)) {
+    yield chunk;
+    if (Date.now() - lastTurn < TURN_MILLISECONDS) continue;
+    await new Promise((resolve) => setImmediate(resolve));
+    lastTurn = Date.now();
+  }
+}
+
+function interruptible(piece: Piece): Piece {
+  if (!("content" in piece) || typeof piece.content === "string" || piece.content instanceof Uint8Array) return piece;
+  return { ...piece, content: takingTurns(piece.content) };
+}
+
 /** Files, archives, folders at any depth, and "-" for standard input. A link is followed only if it is named here. */
 export async function* gatherPaths(paths: readonly string[], watch: Watch = () => undefined): AsyncGenerator<Piece> {
   const visited = new Set<string>();
   for (const path of new Set(paths)) {
-    if (path !== "-") yield* openPath(path, visited, watch);
-    else yield* openInput({ source: "stdin", content: contentOf(() => standardInput("stdin", watch)) }, OPTIONS);
+    const pieces =
+      path === "-"
+        ? openInput({ source: "stdin", content: contentOf(() => standardInput("stdin", watch)) }, OPTIONS)
+        : openPath(path, visited, watch);
+    for await (const piece of pieces) yield interruptible(piece);
   }
 }
