@@ -1,40 +1,62 @@
 import { once } from "node:events";
-import { createGunzip } from "node:zlib";
-import { type Chunks, sliced } from "../text/archives/chunks.js";
+import type { TransformOptions, Writable } from "node:stream";
+import { createGunzip, type ZlibOptions } from "node:zlib";
+import type { Chunks } from "../text/archives/chunks.js";
 import { damaged } from "../text/archives/limits.js";
 
-const SLICE_BYTES = 32 * 1024;
+const KIB = 1024;
 
-/** Several times faster than the portable gunzip. A pipeline would drop what it holds when it meets damage. */
-export async function* nativeGunzip(chunks: Chunks): AsyncGenerator<Uint8Array> {
-  const output: Uint8Array[] = [];
-  const inflater = createGunzip({ chunkSize: 256 * 1024 });
-  let isOver = false;
-  let isDamaged = false;
-  let wake = (): void => undefined;
-  inflater.on("data", (bytes: Uint8Array) => output.push(bytes));
-  const over = once(inflater, "end")
-    .catch(() => {
-      isDamaged = true;
-    })
-    .then(() => {
-      isOver = true;
-      wake();
-    });
+/** zlib drops the output of the step in which it meets corruption, so steps start small and grow with the input. */
+const [FIRST_STEP, LARGEST_STEP] = [16 * KIB, 256 * KIB];
+
+/**
+ * Each step runs on the thread pool while the reader works on the last one's output. The next starts only once that
+ * output is taken, since a stream that fails drops what it holds.
+ */
+const OPTIONS: ZlibOptions & TransformOptions = {
+  chunkSize: 1024 * KIB,
+  readableHighWaterMark: 1,
+  writableHighWaterMark: 4 * LARGEST_STEP,
+};
+
+/** Gives what made the input fail, if anything did. */
+async function feed(chunks: Chunks, inflater: Writable, signal: AbortSignal): Promise<unknown> {
+  let fed = 0;
   try {
-    for await (const chunk of sliced(chunks, SLICE_BYTES)) {
-      if (isOver) break;
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-        inflater.write(chunk, () => resolve());
-      });
-      yield* output.splice(0);
+    for await (const chunk of chunks) {
+      for (let start = 0; start < chunk.length && !signal.aborted; ) {
+        const size = Math.min(LARGEST_STEP, Math.max(FIRST_STEP, fed >>> 3));
+        // A copy, since it is inflated after the next chunk was asked for.
+        const step = Buffer.from(chunk.subarray(start, start + size));
+        start += step.length;
+        fed = Math.min(fed + step.length, 8 * LARGEST_STEP);
+        if (!inflater.write(step)) await once(inflater, "drain", { signal }).catch(() => undefined);
+      }
+      if (signal.aborted) break;
     }
-    inflater.end();
-    await over;
-    yield* output;
-    if (isDamaged) throw damaged();
+    return undefined;
+  } catch (error) {
+    return error;
   } finally {
-    inflater.destroy();
+    inflater.end();
   }
+}
+
+/** Several times faster than the portable gunzip. All that comes before a cut is given. */
+export async function* nativeGunzip(chunks: Chunks): AsyncGenerator<Uint8Array> {
+  const inflater = createGunzip(OPTIONS);
+  const stop = new AbortController();
+  const feeding = feed(chunks, inflater, stop.signal);
+  let failure: unknown;
+  try {
+    yield* inflater;
+  } catch {
+    failure = damaged();
+  } finally {
+    stop.abort();
+    inflater.destroy();
+    // The input may be an archive's entry, and the next entry must not be asked for while it is still being read.
+    failure = (await feeding) ?? failure;
+  }
+  if (failure) throw failure;
 }

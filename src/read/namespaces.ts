@@ -18,8 +18,12 @@ export function joinNamespaces(facts: readonly Fact[]): Fact[] {
   const parts = new Set<Fact>(lists.values());
   const main = lists.get("kube-system") ?? [...lists.values()].at(-1);
   const rows = [...lists.values()].flatMap((list) => list.rows);
+  // A dump that was cut lacks the namespace of the cut, and those after it.
+  const isCut = (fact: Fact): boolean =>
+    fact.kind === "pods" && fact.at.isCollected === true && !fact.allNamespaces && !lists.has(fact.rows[0]?.namespace);
+  const allNamespaces = lists.size > MOST_BY_DEFAULT && lists.has("kube-system") && !facts.some(isCut);
   return facts.flatMap((fact) => {
-    if (fact === main) return { ...main, rows, allNamespaces: lists.size > MOST_BY_DEFAULT };
+    if (fact === main) return { ...main, rows, allNamespaces };
     return parts.has(fact) ? [] : fact;
   });
 }

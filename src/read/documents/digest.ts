@@ -1,8 +1,11 @@
-import type { Fact, NodeRow, PodRow } from "../../model/index.js";
+import type { Fact, NodeRow, PodRow, Text } from "../../model/index.js";
 import { plain } from "../../text/plain.js";
 import type { Line } from "../line.js";
+import { unreadConfig } from "../settings/excess.js";
+import { MOST_MESSAGES } from "./limits.js";
 import { keysAt, stringAt } from "./loose.js";
 import { csrFact, daemonSetFact, messagesIn, nameOf, nodeRow, podRow } from "./objects.js";
+import { isRoutine } from "./routine.js";
 import { settingsIn } from "./settings.js";
 import type { Item } from "./splitter.js";
 
@@ -15,6 +18,14 @@ export interface Origin {
 }
 
 const HAS_NO_STATUS = /^(?:Event|CertificateSigningRequest|Endpoints|EndpointSlice|Lease)$/;
+
+/** So few are matched in no time, whatever they say. */
+const FEW_MESSAGES = 200;
+
+const tooManyMessages = (count: number): Text => ({
+  en: `${count} more messages of a list were not read, because ${MOST_MESSAGES} came before them`,
+  zh: `列表中的消息超过 ${MOST_MESSAGES} 条，另有 ${count} 条未读取`,
+});
 
 /** How many lines come before the one that names the object. None, if no line does. */
 function linesBeforeName(text: string, name: string): number {
@@ -39,6 +50,8 @@ export class Digest {
   private readonly pods: PodRow[] = [];
   private readonly states: Fact[] = [];
   private readonly settings: Fact[] = [];
+  private readonly unreadConfigs: Text[] = [];
+  private readonly messages = { warnings: 0, others: 0 };
 
   constructor(private readonly origin: Origin) {}
 
@@ -55,9 +68,19 @@ export class Digest {
     if (kind === "Pod") this.pods.push(podRow(object, line, collectedAt));
     if (kind === "DaemonSet") this.states.push(daemonSetFact(object, line));
     if (kind === "CertificateSigningRequest") this.states.push(csrFact(object, line, collectedAt));
-    for (const fact of await settingsIn(kind, object, line, collectedAt)) this.settings.push(fact);
-    for (const message of messagesIn(kind, object))
-      this.lines.push({ ...line, ...message, text: plain(message.shown) });
+    const onExcess = (name: string, excess: Text): unknown => this.unreadConfigs.push(unreadConfig(name, excess));
+    for (const fact of await settingsIn(kind, object, line, collectedAt, onExcess)) this.settings.push(fact);
+    for (const message of messagesIn(kind, object)) {
+      if (this.lines.length > FEW_MESSAGES && isRoutine(message.shown)) continue;
+      if (++this.messages[message.isError ? "warnings" : "others"] > MOST_MESSAGES) continue;
+      const text = plain(message.shown);
+      this.lines.push({ source, number, isCollected, ...message, text: text === message.shown ? message.shown : text });
+    }
+  }
+
+  get gaps(): Text[] {
+    const dropped = Object.values(this.messages).reduce((sum, count) => sum + Math.max(0, count - MOST_MESSAGES), 0);
+    return [...this.unreadConfigs, ...(dropped > 0 ? [tooManyMessages(dropped)] : [])];
   }
 
   facts(isWholeList: boolean): Fact[] {

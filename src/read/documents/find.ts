@@ -2,60 +2,68 @@
 export interface Document {
   readonly start: number;
   readonly end: number;
-  readonly value: unknown;
+  readonly text: string;
+  readonly isJson: boolean;
+  /** How deeply it is nested, if it is JSON. */
+  readonly depth?: number;
 }
 
 const KIND =
   /"?kind"?: ?"?(?:Node|Pod|Event|DaemonSet|CertificateSigningRequest|ConfigMap|Service|Endpoints|EndpointSlice|Lease)(?:List)?\b/;
-const YAML_TOP_LEVEL = /^(?:(?:apiVersion|kind|items|metadata|spec|status|[a-z]\w*):(?: |$)|- | |$)/;
+const YAML_TOP_LEVEL = /^(?:[a-z]\w*:(?: |$)|- | |$)/;
+const JSON_START = /^\s*\{\s*(?:$|"(?:apiVersion|kind|items)")/;
+const JSON_LINE = /^\s*(?:["{}\],:\d-]|\[(?![a-z])|true|false|null|$)/;
+
+/** A dump's YAML lists name their kind last. */
+const isCutBeforeKind = (text: string): boolean =>
+  text.startsWith("apiVersion: v1\nitems:\n- metadata:") && !text.includes("\nkind:");
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 
-function jsonEnd(lines: readonly string[], start: number): number {
-  let depth = 0;
-  for (let index = start; index < lines.length; index++) {
-    for (const [token] of (lines[index] ?? "").matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g)) {
-      if (token === "{") depth++;
-      if (token === "}") depth--;
+/** A document that was cut ends where a prompt, a log or the next document begins. */
+function jsonExtent(lines: readonly string[], start: number): { end: number; depth: number } {
+  const indent = indentOf(lines[start] ?? "");
+  const isIndented = indentOf(lines[start + 1] ?? "") > indent;
+  let [open, depth, end] = [0, 0, start];
+  do {
+    const line = lines[end] ?? "";
+    const isNext = isIndented && indentOf(line) <= indent && JSON_START.test(line);
+    if (end > start && (isNext || !JSON_LINE.test(line))) break;
+    end++;
+    let isInString = false;
+    for (let at = 0; at < line.length; at++) {
+      const character = line[at];
+      if (character === '"') isInString = !isInString;
+      else if (isInString) at += character === "\\" ? 1 : 0;
+      else if (character === "{" || character === "[") depth = Math.max(depth, ++open);
+      else if (character === "}" || character === "]") open--;
     }
-    if (depth <= 0) return index + 1;
-  }
-  return lines.length;
+    if (isInString) break;
+  } while (open > 0 && end < lines.length);
+  return { end, depth };
 }
 
-function yamlEnd(lines: readonly string[], start: number, indent: number): number {
-  for (let index = start + 1; index < lines.length; index++) {
-    const line = lines[index] ?? "";
+function yamlExtent(lines: readonly string[], start: number): { end: number } {
+  const indent = indentOf(lines[start] ?? "");
+  for (let end = start + 1; end < lines.length; end++) {
+    const line = lines[end] ?? "";
     const isOutdented = line.trim() !== "" && indentOf(line) < indent;
-    if (isOutdented || !YAML_TOP_LEVEL.test(line.slice(indent)) || line.startsWith("apiVersion:", indent)) return index;
+    if (isOutdented || !YAML_TOP_LEVEL.test(line.slice(indent)) || line.startsWith("apiVersion:", indent))
+      return { end };
   }
-  return lines.length;
+  return { end: lines.length };
 }
 
-async function parse(text: string, isJson: boolean): Promise<unknown> {
-  try {
-    if (isJson) return JSON.parse(text);
-    // Loaded on demand: most pastes hold no YAML, and the parser takes longer to load than they take to read.
-    const yaml = await import("yaml");
-    return yaml.parse(text, { logLevel: "error", uniqueKeys: false });
-  } catch {
-    return undefined; // Its lines are still read one by one.
-  }
-}
-
-/** Finds the Kubernetes objects that kubectl printed as JSON or YAML. */
-export async function findDocuments(lines: readonly string[]): Promise<Document[]> {
-  const documents: Document[] = [];
-  if (!lines.some((line) => KIND.test(line))) return documents;
+/** Finds the Kubernetes objects and lists that kubectl printed as JSON or YAML. No line is looked at twice. */
+export function* findDocuments(lines: readonly string[]): Generator<Document> {
+  if (!lines.some((line) => KIND.test(line) || line.startsWith("- metadata:"))) return;
   for (let start = 0; start < lines.length; start++) {
     const line = lines[start] ?? "";
-    const isJson = /^\s*\{\s*(?:$|"(?:apiVersion|kind|items)")/.test(line);
+    const isJson = JSON_START.test(line);
     if (!isJson && !line.trimStart().startsWith("apiVersion:")) continue;
-    const end = isJson ? jsonEnd(lines, start) : yamlEnd(lines, start, indentOf(line));
-    const text = lines.slice(start, end).join("\n");
-    const value = KIND.test(text) ? await parse(text, isJson) : undefined;
-    if (value !== undefined) documents.push({ start, end, value });
-    start = end - 1;
+    const extent = (isJson ? jsonExtent : yamlExtent)(lines, start);
+    const text = lines.slice(start, extent.end).join("\n");
+    if (KIND.test(text) || isCutBeforeKind(text)) yield { start, text, isJson, ...extent };
+    start = extent.end - 1;
   }
-  return documents;
 }

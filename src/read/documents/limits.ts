@@ -1,17 +1,11 @@
 import type { Text } from "../../model/index.js";
 
-const MIB = 1024 * 1024;
-
 /** etcd stores no object over 1.5 MiB, which indentation makes a few times larger. */
-export const LARGEST_OBJECT = 16 * MIB;
+export const LARGEST_OBJECT = 16 * 1024 * 1024;
 export const DEEPEST_NESTING = 200;
+export const MOST_VALUES = 1_000_000;
+/** Of one list's warnings, and as many again of its other messages. */
+export const MOST_MESSAGES = 100_000;
 
-export const TOO_LARGE = (bytes: number): Text => ({
-  en: `is larger than ${bytes / MIB} MiB`,
-  zh: `超过 ${bytes / MIB} MiB`,
-});
-export const TOO_DEEP: Text = {
-  en: `is nested more than ${DEEPEST_NESTING} levels deep`,
-  zh: `嵌套超过 ${DEEPEST_NESTING} 层`,
-};
+/** Like each limit that is passed, it ends a sentence about the object. */
 export const DAMAGED: Text = { en: "is cut short or damaged", zh: "不完整或已损坏" };

@@ -2,15 +2,22 @@ import type { Fact, Omission, Text } from "../../model/index.js";
 import { joined } from "../../text/archives/chunks.js";
 import type { Line } from "../line.js";
 import { Digest, type Origin } from "./digest.js";
-import { DAMAGED } from "./limits.js";
-import { listAt, stringAt } from "./loose.js";
-import { parseDocument } from "./parse.js";
+import { kindByShape } from "./kind.js";
+import { stringAt } from "./loose.js";
+import { parseObject } from "./parse.js";
 import { JsonSplitter } from "./split-json.js";
 import { YamlSplitter } from "./split-yaml.js";
 import { type Item, SPACE, type Splitter } from "./splitter.js";
 
 export const LIST_HEAD_BYTES = 4096;
 const SLICE_BYTES = 64 * 1024;
+
+/** An item that did not parse, by its line numbers. */
+interface Unread {
+  readonly first: number;
+  readonly last: number;
+  readonly problem: Text;
+}
 
 export interface ListReading {
   readonly facts: Fact[];
@@ -20,6 +27,7 @@ export interface ListReading {
   readonly lineCount: number;
   /** How many of its objects told something about the cluster. */
   readonly objectCount: number;
+  readonly unread: readonly Unread[];
   readonly omissions: Omission[];
 }
 
@@ -35,24 +43,25 @@ export interface ListReader {
 
 const JSON_LIST =
   /^[ \t]*\{\s*(?:"(?:apiVersion|kind|metadata)"\s*:\s*(?:"[^"]*"|\{[^{}]*\})\s*,\s*){0,3}"items"\s*:\s*\[/;
-const YAML_LIST = /^( *)apiVersion:.*\r?\n(?:\1(?:kind:|metadata:| ).*\r?\n){0,8}\1items: *\r?\n *- /;
-const LIST_KIND = /"?kind"?\s*:\s*"?(\w*)List\b/;
+const JSON_LIST_KEY = /^(?:\s|"(?:api|kin|met|ite))/;
+const YAML_LIST = /^( {0,16})apiVersion:.*\r?\n(?:\1(?:kind:|metadata:| ).*\r?\n){0,8}\1items: *\r?\n *- /;
+const LIST_KIND = /kind"? ?: ?"?(\w{0,80})List\b/;
 
-const unread = (count: number, line: number, problem: Text): Text => ({
-  en: `${count} of a list's objects could not be read; the first, at line ${line}, ${problem.en}`,
-  zh: `列表中有 ${count} 个对象无法读取，第一个位于第 ${line} 行，${problem.zh}`,
+const notRead = (count: number, { first, problem }: Unread): Text => ({
+  en: `${count} of a list's objects could not be read; the first, at line ${first}, ${problem.en}`,
+  zh: `列表中有 ${count} 个对象无法读取，第一个位于第 ${first} 行，${problem.zh}`,
 });
 const endedEarly = (line: number, problem: Text): Text => ({
-  en: `a list was read only as far as line ${line}, because what comes next ${problem.en}`,
-  zh: `列表只读取到第 ${line} 行，因为其后的内容${problem.zh}`,
+  en: `the objects of a list were read only as far as line ${line}, because what comes next ${problem.en}`,
+  zh: `列表中的对象只读取到第 ${line} 行，因为其后的内容${problem.zh}`,
 });
 
 class StreamedList implements ListReader {
   private readonly digest: Digest;
   private readonly splitter: Splitter;
-  /** Items that name no kind, in a list that names its own only at its end. */
-  private readonly waiting: Item[] = [];
-  private failed: { count: number; readonly line: number; readonly problem: Text } | undefined;
+  private readonly unread: Unread[] = [];
+  /** Of the items, if the list names it before them. */
+  private kind: string | undefined;
 
   constructor(
     private readonly origin: Origin,
@@ -73,12 +82,11 @@ class StreamedList implements ListReader {
   }
 
   async finish(): Promise<ListReading> {
-    const { splitter, digest, origin } = this;
+    const { splitter, digest, origin, unread } = this;
     if (!splitter.ending) for (const item of splitter.take(new Uint8Array())) await this.read(item);
-    for (const item of this.waiting.splice(0)) await this.read(item);
     const { lineCount = 0, problem } = splitter.ending ?? {};
     const reasons = [
-      ...(this.failed ? [unread(this.failed.count, this.failed.line, this.failed.problem)] : []),
+      ...(unread[0] ? [notRead(unread.length, unread[0])] : []),
       ...(problem ? [endedEarly(origin.linesBefore + lineCount, problem)] : []),
     ];
     return {
@@ -86,22 +94,21 @@ class StreamedList implements ListReader {
       lines: digest.lines,
       lineCount,
       objectCount: digest.count,
-      omissions: reasons.map((reason) => ({ source: origin.source, reason })),
+      unread,
+      omissions: [...reasons, ...digest.gaps].map((reason) => ({ source: origin.source, reason, isUnread: true })),
     };
   }
 
   private async read(item: Item): Promise<void> {
-    const value = await parseDocument(item.text, this.isJson);
-    if (value === undefined) return this.fail(item, DAMAGED);
-    const object = this.isJson ? value : listAt({ value }, "value")[0];
-    const kind = stringAt(object, "kind") ?? LIST_KIND.exec(this.splitter.envelope)?.[1];
-    if (kind === undefined && !this.splitter.ending) this.waiting.push(item);
-    else await this.digest.add(kind ?? "", object, item);
-  }
-
-  private fail(item: Item, problem: Text): void {
-    this.failed ??= { count: 0, line: this.origin.linesBefore + item.linesBefore + 1, problem };
-    this.failed.count++;
+    const { value, problem } = await parseObject(item.text, this.isJson);
+    if (problem) {
+      const first = this.origin.linesBefore + item.linesBefore + 1;
+      this.unread.push({ first, last: first + item.text.trimEnd().split("\n").length - 1, problem });
+      return;
+    }
+    const object = !this.isJson && Array.isArray(value) ? value[0] : value;
+    this.kind ??= LIST_KIND.exec(this.splitter.envelope)?.[1] ?? "";
+    await this.digest.add(stringAt(object, "kind") ?? (this.kind || kindByShape(object)), object, item);
   }
 }
 
@@ -117,6 +124,8 @@ export function openList(head: Uint8Array, origin: Origin): ListReader | undefin
   const first = String.fromCharCode(head[at] ?? 0);
   const isJson = first === "{";
   if (!isJson && (first !== "a" || head[at + 3] !== "V".charCodeAt(0))) return undefined;
+  // Most lines that begin with a brace are logs.
+  if (isJson && !JSON_LIST_KEY.test(String.fromCharCode(...head.subarray(at + 1, at + 5)))) return undefined;
   const text = decoder.decode(head.subarray(0, LIST_HEAD_BYTES));
   return (isJson ? JSON_LIST : YAML_LIST).test(text) ? new StreamedList(origin, isJson) : undefined;
 }

@@ -2,14 +2,24 @@ import { printable } from "../../text/printable.js";
 
 /** Reads parsed input that may have any shape at all. A path that is not there gives nothing. */
 
+/** Paths are literals of the code, so there are few. */
+const splitPaths = new Map<string, readonly string[]>();
+
 function at(value: unknown, path: string): unknown {
-  return path
-    .split(".")
-    .reduce<unknown>(
-      (current, key) => (typeof current === "object" ? Reflect.get(current ?? {}, key) : undefined),
-      value,
-    );
+  let keys = splitPaths.get(path);
+  if (!keys) {
+    keys = path.split(".");
+    splitPaths.set(path, keys);
+  }
+  let current = value;
+  for (const key of keys) {
+    if (typeof current !== "object" || current === null) return undefined;
+    current = (current as Record<string, unknown>)[key];
+  }
+  return current;
 }
+
+export const hasAt = (value: unknown, path: string): boolean => at(value, path) !== undefined;
 
 export function stringAt(value: unknown, path: string): string | undefined {
   const found = at(value, path);
@@ -41,4 +51,9 @@ export function stringsAt(value: unknown, path: string): Record<string, string> 
 export function keysAt(value: unknown, path: string): string[] {
   const found = at(value, path);
   return typeof found === "object" && found !== null ? Object.keys(found) : [];
+}
+
+/** A list of strings, such as a command's words. */
+export function wordsAt(value: unknown, path: string): string[] {
+  return listAt(value, path).flatMap((word) => (typeof word === "object" ? [] : printable(String(word))));
 }

@@ -1,10 +1,10 @@
-import type { CertificateFact, SettingFact } from "../../model/index.js";
+import type { CertificateFact, SettingFact, Text } from "../../model/index.js";
 import { certificatesIn, embeddedPem } from "../formats/pem.js";
 import type { Line } from "../line.js";
 import { flagsIn, flattened, type Pair } from "../settings/pairs.js";
 import { parseConfig } from "../settings/parse.js";
 import { settingAt } from "../settings/setting.js";
-import { listAt, numberAt, stringAt, stringsAt } from "./loose.js";
+import { listAt, numberAt, stringAt, stringsAt, wordsAt } from "./loose.js";
 import { nameOf, secondsSince } from "./objects.js";
 
 /** Whose settings each ConfigMap holds. */
@@ -20,7 +20,10 @@ const CONFIG_MAPS: readonly (readonly [RegExp, string])[] = [
 const STRUCTURED = /^(?:ClusterConfiguration|config\.conf|kubeconfig\.conf|net-conf\.json)$/;
 const CONTROL_PLANE = /^(kube-apiserver|kube-controller-manager|kube-scheduler|etcd|kube-vip)-/;
 
-async function fromConfigMap(map: unknown, line: Line): Promise<(SettingFact | CertificateFact)[]> {
+/** Told of a config that passes a limit, and so is not read. */
+type OnExcess = (name: string, excess: Text) => void;
+
+async function fromConfigMap(map: unknown, line: Line, onExcess: OnExcess): Promise<(SettingFact | CertificateFact)[]> {
   const data = stringsAt(map, "data");
   const path = `ConfigMap ${nameOf(map)}`;
   if (/^(?:cluster-info|kube-root-ca\.crt)$/.test(nameOf(map))) {
@@ -35,7 +38,8 @@ async function fromConfigMap(map: unknown, line: Line): Promise<(SettingFact | C
     Object.entries(data).map(async ([key, text]): Promise<Pair[]> => {
       if (!STRUCTURED.test(key)) return [[key, text]];
       const parsed = await parseConfig(text, "yaml");
-      return parsed.problem === undefined ? flattened(parsed.value) : [];
+      if (parsed.excess) onExcess(`${path}: ${key}`, parsed.excess);
+      return flattened(parsed.value);
     }),
   );
   return pairs.flat().map((pair) => settingAt(line, of, pair, path));
@@ -44,7 +48,7 @@ async function fromConfigMap(map: unknown, line: Line): Promise<(SettingFact | C
 /** Each container's image, flags and literal environment, as the settings of a program of that name. */
 function fromContainers(containers: readonly unknown[], line: Line, path: string): SettingFact[] {
   return containers.flatMap((container) => {
-    const words = [...listAt(container, "command"), ...listAt(container, "args")].join(" ");
+    const words = [...wordsAt(container, "command"), ...wordsAt(container, "args")].join(" ");
     const variables = listAt(container, "env").flatMap((entry): Pair[] => {
       const [name, value] = [stringAt(entry, "name"), stringAt(entry, "value")];
       return name && value ? [[name, value]] : [];
@@ -64,7 +68,7 @@ function apiEndpoints(object: unknown): string[] {
         subset,
       ),
     ),
-    ...listAt(object, "endpoints").flatMap((endpoint) => join(listAt(endpoint, "addresses"), object)),
+    ...listAt(object, "endpoints").flatMap((endpoint) => join(wordsAt(endpoint, "addresses"), object)),
   ];
 }
 
@@ -73,7 +77,8 @@ export async function settingsIn(
   kind: string,
   object: unknown,
   line: Line,
-  now?: number,
+  now: number | undefined,
+  onExcess: OnExcess,
 ): Promise<(SettingFact | CertificateFact)[]> {
   const name = nameOf(object);
   const path = `${kind} ${name}`;
@@ -81,7 +86,7 @@ export async function settingsIn(
     value === undefined ? [] : [settingAt({ ...line, node }, "cluster", [key, String(value)], path)];
   switch (kind) {
     case "ConfigMap":
-      return fromConfigMap(object, line);
+      return fromConfigMap(object, line, onExcess);
     case "DaemonSet":
       return fromContainers(listAt(object, "spec.template.spec.containers"), line, path);
     case "Pod": {

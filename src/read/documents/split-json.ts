@@ -1,5 +1,6 @@
 import type { Text } from "../../model/index.js";
-import { DAMAGED, DEEPEST_NESTING, LARGEST_OBJECT, TOO_DEEP, TOO_LARGE } from "./limits.js";
+import { tooDeep, tooLarge } from "../settings/excess.js";
+import { DAMAGED, DEEPEST_NESTING, LARGEST_OBJECT } from "./limits.js";
 import { type Ending, type Item, NEWLINE, SPACE, type Splitter, Window } from "./splitter.js";
 
 const QUOTE = 0x22;
@@ -81,7 +82,7 @@ export class JsonSplitter implements Splitter {
       else if (kind === FOREIGN) problem = DAMAGED;
     }
     this.scanned = start + at;
-    return problem ?? (this.scanned - this.settled > LARGEST_OBJECT ? TOO_LARGE(LARGEST_OBJECT) : undefined);
+    return problem ?? (this.sizeAt(this.scanned) > LARGEST_OBJECT ? tooLarge(LARGEST_OBJECT) : undefined);
   }
 
   private open(position: number, isObject: boolean): Text | undefined {
@@ -98,12 +99,12 @@ export class JsonSplitter implements Splitter {
       this.isIndented ||= this.line > this.settledLine && column > this.listColumn;
       this.item = { position, line: this.line };
     }
-    return ++this.depth > DEEPEST_NESTING ? TOO_DEEP : undefined;
+    return ++this.depth > DEEPEST_NESTING ? tooDeep(DEEPEST_NESTING) : undefined;
   }
 
   private close(position: number, items: Item[]): Text | undefined {
     if (--this.depth > ITEM_DEPTH) return undefined;
-    if (position - this.settled > LARGEST_OBJECT) return TOO_LARGE(LARGEST_OBJECT);
+    if (this.sizeAt(position) > LARGEST_OBJECT) return tooLarge(LARGEST_OBJECT);
     if (this.depth === ITEM_DEPTH && this.isInItems) {
       items.push({ text: this.window.text(this.item.position, position), linesBefore: this.item.line });
       this.settle(position);
@@ -113,6 +114,10 @@ export class JsonSplitter implements Splitter {
       this.closing = {};
     }
     return undefined;
+  }
+
+  private sizeAt(position: number): number {
+    return position - this.settled + this.envelope.length;
   }
 
   private settle(position: number): void {

@@ -1,5 +1,6 @@
 import type { Text } from "../../model/index.js";
-import { DAMAGED, LARGEST_OBJECT, TOO_LARGE } from "./limits.js";
+import { tooLarge } from "../settings/excess.js";
+import { DAMAGED, LARGEST_OBJECT } from "./limits.js";
 import { type Ending, type Item, NEWLINE, SPACE, type Splitter, Window } from "./splitter.js";
 
 const RETURN = 0x0d;
@@ -28,7 +29,7 @@ export class YamlSplitter implements Splitter {
       const newline = bytes.indexOf(NEWLINE, searchFrom - start);
       const lineEnd = newline < 0 ? end : start + newline + 1;
       const size = lineEnd - (this.item?.position ?? this.lineStart) + this.envelope.length;
-      if (size > LARGEST_OBJECT) this.stop(TOO_LARGE(LARGEST_OBJECT));
+      if (size > LARGEST_OBJECT) this.stop(tooLarge(LARGEST_OBJECT));
       if (this.ending || (newline < 0 && more.length > 0)) break;
       let at = this.lineStart - start;
       while (bytes[at] === SPACE) at++;

@@ -1,6 +1,7 @@
-import type { FileFact, SettingFact } from "../../model/index.js";
+import type { FileFact, Omission, SettingFact } from "../../model/index.js";
 import { shownPath } from "../collected.js";
 import { type Line, type Section, summarisedAt } from "../line.js";
+import { unreadConfig } from "./excess.js";
 import { ownerOfFile } from "./owner.js";
 import { flagsIn, flattened, type Pair, variablesIn } from "./pairs.js";
 import { parseConfig, type Syntax } from "./parse.js";
@@ -34,12 +35,30 @@ function pairsInTable({ text }: Line, path: string): Pair[] {
   return path === "/etc/hosts" ? rest.map((name) => [name, first]) : rest.map((value) => [first, value]);
 }
 
+/** The file that a section shows, whose settings it holds, and how it is written. */
+function configIn({ command, lines }: Section): { path?: string; of?: string; syntax?: Syntax } {
+  if (command?.text === "containerd config dump") return { of: "containerd", syntax: "toml" };
+  const path = shownPath(command);
+  if (!path) return {};
+  if (command?.text.startsWith("kubelet-config")) return { path, of: "kubelet", syntax: "yaml" };
+  const of = ownerOfFile(path);
+  return { path, of, syntax: of ? syntaxOf(path, of, lines) : undefined };
+}
+
+const textOf = ({ lines }: Section): string => lines.map(({ shown }) => shown).join("\n");
+
+/** The gap, if the section shows a config that passes a limit. */
+export async function settingsGaps(source: string, section: Section): Promise<Omission[]> {
+  const { path, of = "", syntax } = configIn(section);
+  const { excess } = syntax ? await parseConfig(textOf(section), syntax) : {};
+  return excess ? [{ source, reason: unreadConfig(path ?? of, excess), isUnread: true }] : [];
+}
+
 /** A config, unit or environment file, as `cat` prints it. */
 export async function readSettingsFile(section: Section): Promise<(SettingFact | FileFact)[]> {
   const { command, lines, gap, isExact } = section;
-  const isDump = command?.text === "containerd config dump";
-  const path = shownPath(command);
-  if (!command || !(path || isDump)) return [];
+  const { path, of, syntax } = configIn(section);
+  if (!command || !(path || of)) return [];
   const file = (problem?: string): FileFact[] => {
     const exists = gap?.kind !== "absent";
     const summary = `${path}${exists ? "" : " does not exist"}${problem ? `: ${problem}` : ""}`;
@@ -51,13 +70,10 @@ export async function readSettingsFile(section: Section): Promise<(SettingFact |
   if (path === "/etc/hosts" || path?.endsWith("/resolv.conf")) {
     return byLine(path === "/etc/hosts" ? "hosts" : "resolver", (line) => pairsInTable(line, path));
   }
-  const isKubelets = command.text.startsWith("kubelet-config");
-  const of = isKubelets ? "kubelet" : path ? ownerOfFile(path) : "containerd";
   if (!of) return file();
-  const syntax = isKubelets ? "yaml" : path ? syntaxOf(path, of, lines) : "toml";
   if (!syntax) return [...file(), ...byLine(of, (line) => pairsInLine(line, of))];
 
-  const parsed = await parseConfig(lines.map(({ shown }) => shown).join("\n"), syntax);
+  const parsed = await parseConfig(textOf(section), syntax);
   if (parsed.problem !== undefined) return file(gap ? undefined : parsed.problem);
   const lineOf = ([key, value]: Pair): Line => {
     const naming = lines.filter(({ text }) => text.includes(key.slice(key.lastIndexOf(".") + 1)));

@@ -12,12 +12,10 @@ export function variablesIn(text: string): Pair[] {
   return Array.from(text.matchAll(VARIABLE), ([, name = "", value = ""]) => [name.toUpperCase(), value]);
 }
 
-const DEEPEST = 12;
-
 /** A parsed config as dotted keys. The items of a list share their list's key. */
-export function flattened(value: unknown, key = "", depth = 0): Pair[] {
-  if (value === null || value === undefined || depth > DEEPEST) return [];
+export function flattened(value: unknown, key = ""): Pair[] {
+  if (value === null || value === undefined) return [];
   if (typeof value !== "object") return [[key, String(value)]];
-  if (Array.isArray(value)) return value.flatMap((item) => flattened(item, key, depth + 1));
-  return Object.entries(value).flatMap(([name, child]) => flattened(child, key ? `${key}.${name}` : name, depth + 1));
+  if (Array.isArray(value)) return value.flatMap((item) => flattened(item, key));
+  return Object.entries(value).flatMap(([name, child]) => flattened(child, key ? `${key}.${name}` : name));
 }

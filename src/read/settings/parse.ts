@@ -1,13 +1,36 @@
+import type { Text } from "../../model/index.js";
+import { type Bounds, excessOf, TOO_MANY_ALIASES, tooDeep, tooLarge } from "./excess.js";
+
 export type Syntax = "json" | "toml" | "yaml";
-export type Parsed = { readonly value: unknown; readonly problem?: undefined } | { readonly problem: string };
+
+/** A `problem` is the config's own fault. An `excess` passes a limit of ours, and says nothing against the config. */
+export interface Parsed {
+  readonly value?: unknown;
+  readonly problem?: string;
+  readonly excess?: Text;
+}
+
+/** `containerd config dump`, the largest config that is read, has about 15 KiB and 400 values. */
+const LARGEST_CONFIG = 256 * 1024;
+const BOUNDS: Bounds = { depth: 64, values: 5000, characters: 4 * 1024 * 1024 };
 
 /** The parsers are loaded on demand: most pastes hold no config, and take less time to read than these to load. */
+async function parse(text: string, syntax: Syntax): Promise<unknown> {
+  if (syntax === "json") return JSON.parse(text);
+  if (syntax === "toml") return (await import("smol-toml")).parse(text);
+  return (await import("yaml")).parse(text, { logLevel: "error", uniqueKeys: false });
+}
+
 export async function parseConfig(text: string, syntax: Syntax): Promise<Parsed> {
+  if (text.length > LARGEST_CONFIG) return { excess: tooLarge(LARGEST_CONFIG) };
   try {
-    if (syntax === "json") return { value: JSON.parse(text) };
-    if (syntax === "toml") return { value: (await import("smol-toml")).parse(text) };
-    return { value: (await import("yaml")).parse(text, { logLevel: "error", uniqueKeys: false }) };
+    const value = await parse(text, syntax);
+    const excess = excessOf(value, BOUNDS);
+    return excess ? { excess } : { value };
   } catch (error) {
-    return { problem: (error instanceof Error ? error.message : String(error)).split("\n", 1)[0]?.slice(0, 160) ?? "" };
+    const [message = ""] = (error instanceof Error ? error.message : String(error)).split("\n", 1);
+    if (/Excessive alias/.test(message)) return { excess: TOO_MANY_ALIASES };
+    if (/call stack|too much recursion|excessively nested/.test(message)) return { excess: tooDeep(BOUNDS.depth) };
+    return { problem: message.slice(0, 160) };
   }
 }

@@ -2,7 +2,8 @@ import type { Text } from "../../model/index.js";
 import { type Chunks, peek } from "../archives/chunks.js";
 import type { Piece, Role } from "./layout.js";
 
-const LONGEST_STRING = 256 * 1024 * 1024;
+/** A longer one is streamed as bytes, which loses nothing. */
+const LONGEST_STRING = 16 * 1024 * 1024;
 const TELLING_BYTES = 64 * 1024;
 
 const holdsError = (line: string): Text => ({

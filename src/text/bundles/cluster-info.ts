@@ -1,4 +1,4 @@
-import { type Chunks, sliced } from "../archives/chunks.js";
+import { type Chunks, joined, sliced } from "../archives/chunks.js";
 import { firstRule, type Layout, type Role, type Rule } from "./layout.js";
 import { podLog, ran } from "./roles.js";
 
@@ -22,28 +22,51 @@ export const CLUSTER_INFO: Layout = {
 
 /** `kubectl get` calls every list a List, and gives each item its kind. A dump begins with the API's own NodeList. */
 const DUMP_START = /^(?:\{\s*"kind": "NodeList"|apiVersion: v1\r?\nitems:\r?\n- metadata:)/;
-const MARKER = /^(?:==== (START|END) logs for container \S+ of pod ([a-z0-9-]+)\/([a-z0-9.-]+) ====\r?$|(?=\$ ))/gm;
+const MARKER = /^==== (START|END) logs for container \S+ of pod ([a-z0-9-]+)\/([a-z0-9.-]+) ====\r?$/;
 const LONGEST_MARKER = 1024;
+const [NEWLINE, SPACE, DOLLAR, EQUALS] = [0x0a, 0x20, 0x24, 0x3d];
 
-function prompted(text: string): string {
-  return text.replace(MARKER, (_, edge?: string, namespace?: string, pod?: string) => {
-    if (!edge) return " ";
-    return edge === "START" ? `$ kubectl -n ${namespace} logs ${pod}` : "$ kubectl cluster-info dump";
-  });
+const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
+
+function promptFor(line: Uint8Array): Uint8Array | undefined {
+  const [, edge, namespace, pod] = (line.length <= LONGEST_MARKER && MARKER.exec(decoder.decode(line))) || [];
+  if (!edge) return undefined;
+  return encoder.encode(edge === "START" ? `$ kubectl -n ${namespace} logs ${pod}` : "$ kubectl cluster-info dump");
+}
+
+/** The bytes with markers made prompts, and with what only looks like a prompt indented. Most pass uncopied. */
+function prompted(bytes: Uint8Array, isAtLineStart: boolean): Uint8Array {
+  const parts: Uint8Array[] = [];
+  let kept = 0;
+  for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
+    end = bytes.indexOf(NEWLINE, start);
+    if (end < 0) end = bytes.length;
+    if (start === 0 && !isAtLineStart) continue;
+    const prompt = bytes[start] === EQUALS ? promptFor(bytes.subarray(start, end)) : undefined;
+    if (!prompt && (bytes[start] !== DOLLAR || bytes[start + 1] !== SPACE)) continue;
+    parts.push(bytes.subarray(kept, start), prompt ?? Uint8Array.of(SPACE));
+    kept = prompt ? end : start;
+  }
+  return parts.length === 0 ? bytes : joined([...parts, bytes.subarray(kept)]);
 }
 
 /** Turns each log's markers into the commands that would have printed it, so that its lines belong to their pod. */
 async function* asTranscript(content: Chunks): AsyncGenerator<Uint8Array> {
-  const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
-  let pending = "";
+  let held = new Uint8Array();
+  let isAtLineStart = true;
   for await (const chunk of sliced(content, 1 << 20)) {
-    pending += decoder.decode(chunk, { stream: true });
-    const lastLine = pending.lastIndexOf("\n") + 1;
-    const end = pending.length - lastLine > LONGEST_MARKER ? pending.length : lastLine;
-    yield encoder.encode(prompted(pending.slice(0, end)));
-    pending = pending.slice(end);
+    const bytes = held.length > 0 ? joined([held, chunk]) : chunk;
+    const lastLine = bytes.lastIndexOf(NEWLINE) + 1;
+    const mayChange: boolean =
+      (lastLine > 0 || isAtLineStart) &&
+      bytes.length - lastLine <= LONGEST_MARKER &&
+      (bytes[lastLine] === EQUALS || bytes[lastLine] === DOLLAR);
+    const end = mayChange ? lastLine : bytes.length;
+    held = new Uint8Array(bytes.subarray(end));
+    if (end > 0) yield prompted(bytes.subarray(0, end), isAtLineStart);
+    isAtLineStart = mayChange || lastLine === bytes.length;
   }
-  yield encoder.encode(prompted(pending));
+  if (held.length > 0) yield prompted(held, true);
 }
 
 /** The role of a text that begins so, if it is a dump as kubectl prints it without an output directory. */

@@ -10,7 +10,9 @@ import { TROUBLESHOOT } from "./troubleshoot.js";
 
 const LAYOUTS: readonly Layout[] = [OWN, SOSREPORT, TROUBLESHOOT, RANCHER, KIND, CLUSTER_INFO];
 
-const LARGEST_LABEL = 64 * 1024 * 1024;
+/** Labels are kept until the end, so they share this much. The manifest of 5,000 hosts needs about a third. */
+const LABEL_BYTES = 32 * 1024 * 1024;
+const SMALL_LABEL = 1024;
 /** How many folders down a bundle's root may lie. */
 const DEEPEST_ROOT = 12;
 
@@ -31,6 +33,7 @@ export class Survey {
   private readonly layouts = new Map<string, Layout>();
   private readonly labels = new Map<string, string>();
   private readonly opened = new Map<string, Bundle>();
+  private labelBytes = 0;
 
   constructor(private readonly source: string) {}
 
@@ -47,9 +50,13 @@ export class Survey {
       for (const layout of known ? [known] : LAYOUTS) {
         const key = `${LAYOUTS.indexOf(layout)} ${root}`;
         if (!entry.isSpecial && !this.labels.has(key) && layout.label?.test(rest)) {
-          const peeked = await peek(content, LARGEST_LABEL);
+          const most = Math.max(SMALL_LABEL, LABEL_BYTES - this.labelBytes);
+          const peeked = await peek(content, most);
           content = peeked.content;
-          this.labels.set(key, new TextDecoder().decode(peeked.head));
+          const label = new TextDecoder().decode(peeked.head.subarray(0, most));
+          const kept = layout.owns?.test(label) === false ? "" : label;
+          this.labels.set(key, kept);
+          this.labelBytes += kept.length;
         }
         const folder = root.slice(places[index - 1]?.root.length, -1);
         const isMarked = layout.marks.test(rest) || layout.folder?.test(folder);
