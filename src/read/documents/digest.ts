@@ -2,7 +2,7 @@ import type { Fact, NodeRow, PodRow, Text } from "../../model/index.js";
 import { plain } from "../../text/plain.js";
 import type { Line } from "../line.js";
 import { unreadConfig } from "../settings/excess.js";
-import { MOST_MESSAGES } from "./limits.js";
+import { MOST_MESSAGES, MOST_ROWS } from "./limits.js";
 import { keysAt, stringAt } from "./loose.js";
 import { csrFact, daemonSetFact, messagesIn, nameOf, nodeRow, podRow } from "./objects.js";
 import { isRoutine } from "./routine.js";
@@ -19,9 +19,15 @@ export interface Origin {
 
 const HAS_NO_STATUS = /^(?:Event|CertificateSigningRequest|Endpoints|EndpointSlice|Lease)$/;
 
+const NAME_KEY = /^\s*"?name"?:/;
+
 /** So few are matched in no time, whatever they say. */
 const FEW_MESSAGES = 200;
 
+const TOO_MANY_ROWS: Text = {
+  en: `a list holds more than ${MOST_ROWS} nodes and pods, so the rest of it was not read`,
+  zh: `列表中的节点和 Pod 超过 ${MOST_ROWS} 个，其余部分未读取`,
+};
 const tooManyMessages = (count: number): Text => ({
   en: `${count} more messages of a list were not read, because ${MOST_MESSAGES} came before them`,
   zh: `列表中的消息超过 ${MOST_MESSAGES} 条，另有 ${count} 条未读取`,
@@ -32,8 +38,9 @@ function linesBeforeName(text: string, name: string): number {
   const wanted = `name: ${name}`;
   for (let start = 0, count = 0; ; count++) {
     const end = text.indexOf("\n", start);
+    if (end < 0 && start === 0) return 0;
     const line = text.slice(start, end < 0 ? undefined : end);
-    if (line.includes(name) && line.includes("name") && plain(line).replace(/,$/, "") === wanted) return count;
+    if (line.includes(name) && NAME_KEY.test(line) && plain(line).replace(/,$/, "") === wanted) return count;
     if (end < 0) return 0;
     start = end + 1;
   }
@@ -52,6 +59,7 @@ export class Digest {
   private readonly settings: Fact[] = [];
   private readonly unreadConfigs: Text[] = [];
   private readonly messages = { warnings: 0, others: 0 };
+  private isFull = false;
 
   constructor(private readonly origin: Origin) {}
 
@@ -61,6 +69,10 @@ export class Digest {
     const isStored = isCollected || stringAt(object, "metadata.uid") !== undefined;
     // A manifest has no status and says nothing about the cluster.
     if (!isStored && !HAS_NO_STATUS.test(kind) && keysAt(object, "status").length === 0) return;
+    if (this.nodes.length + this.pods.length >= MOST_ROWS) {
+      this.isFull = true;
+      return;
+    }
     this.count++;
     const number = linesBefore + item.linesBefore + linesBeforeName(item.text, nameOf(object)) + 1;
     const line: Line = { source, number, shown: "", text: "", isCollected };
@@ -80,13 +92,17 @@ export class Digest {
 
   get gaps(): Text[] {
     const dropped = Object.values(this.messages).reduce((sum, count) => sum + Math.max(0, count - MOST_MESSAGES), 0);
-    return [...this.unreadConfigs, ...(dropped > 0 ? [tooManyMessages(dropped)] : [])];
+    return [
+      ...this.unreadConfigs,
+      ...(dropped > 0 ? [tooManyMessages(dropped)] : []),
+      ...(this.isFull ? [TOO_MANY_ROWS] : []),
+    ];
   }
 
   facts(isWholeList: boolean): Fact[] {
     const { nodes, pods } = this;
     const { command = "" } = this.origin;
-    const complete = isWholeList && !command.includes("| head");
+    const complete = isWholeList && !this.isFull && !command.includes("| head");
     const listings: Fact[] = [];
     if (nodes[0]) listings.push({ kind: "nodes", at: nodes[0].at, evidence: nodes[0].evidence, rows: nodes, complete });
     if (pods[0]) {

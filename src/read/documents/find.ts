@@ -10,7 +10,7 @@ export interface Document {
 
 const KIND =
   /"?kind"?: ?"?(?:Node|Pod|Event|DaemonSet|CertificateSigningRequest|ConfigMap|Service|Endpoints|EndpointSlice|Lease)(?:List)?\b/;
-const YAML_TOP_LEVEL = /^(?:[a-z]\w*:(?: |$)|- | |$)/;
+const YAML_TOP_LEVEL = /^(?:[a-z]\w*:(?:\s|$)|- |\s|$)/;
 const JSON_START = /^\s*\{\s*(?:$|"(?:apiVersion|kind|items)")/;
 const JSON_LINE = /^\s*(?:["{}\],:\d-]|\[(?![a-z])|true|false|null|$)/;
 

@@ -40,7 +40,7 @@ async function readObject(origin: Origin, { text, isJson, start, end, depth = 0 
 }
 
 async function readDocument(origin: Origin, document: Document): Promise<ListReading> {
-  const bytes = new TextEncoder().encode(`${document.text}\n`);
+  const bytes = new TextEncoder().encode(document.text);
   const list = openList(bytes, origin);
   if (!list) return readObject(origin, document);
   await list.push(bytes);

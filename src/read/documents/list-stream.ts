@@ -5,12 +5,15 @@ import { Digest, type Origin } from "./digest.js";
 import { kindByShape } from "./kind.js";
 import { stringAt } from "./loose.js";
 import { parseObject } from "./parse.js";
+import { pruned } from "./prune.js";
 import { JsonSplitter } from "./split-json.js";
 import { YamlSplitter } from "./split-yaml.js";
 import { type Item, SPACE, type Splitter } from "./splitter.js";
 
 export const LIST_HEAD_BYTES = 4096;
 const SLICE_BYTES = 64 * 1024;
+/** Of the items that did not parse. Any more are only counted. */
+const MOST_PLACES = 10_000;
 
 /** An item that did not parse, by its line numbers. */
 interface Unread {
@@ -60,6 +63,7 @@ class StreamedList implements ListReader {
   private readonly digest: Digest;
   private readonly splitter: Splitter;
   private readonly unread: Unread[] = [];
+  private unreadCount = 0;
   /** Of the items, if the list names it before them. */
   private kind: string | undefined;
 
@@ -86,7 +90,7 @@ class StreamedList implements ListReader {
     if (!splitter.ending) for (const item of splitter.take(new Uint8Array())) await this.read(item);
     const { lineCount = 0, problem } = splitter.ending ?? {};
     const reasons = [
-      ...(unread[0] ? [notRead(unread.length, unread[0])] : []),
+      ...(unread[0] ? [notRead(this.unreadCount, unread[0])] : []),
       ...(problem ? [endedEarly(origin.linesBefore + lineCount, problem)] : []),
     ];
     return {
@@ -100,8 +104,9 @@ class StreamedList implements ListReader {
   }
 
   private async read(item: Item): Promise<void> {
-    const { value, problem } = await parseObject(item.text, this.isJson);
+    const { value, problem } = await parseObject(this.isJson ? item.text : pruned(item.text), this.isJson);
     if (problem) {
+      if (++this.unreadCount > MOST_PLACES) return;
       const first = this.origin.linesBefore + item.linesBefore + 1;
       this.unread.push({ first, last: first + item.text.trimEnd().split("\n").length - 1, problem });
       return;

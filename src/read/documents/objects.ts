@@ -64,8 +64,12 @@ export function podRow(pod: unknown, line: Line, now?: number): PodRow {
     phase !== "Failed" && containerStatuses(pod).some((one) => numberAt(one, "state.terminated.exitCode"));
   const status = phase === "Succeeded" ? "Completed" : hasExited ? "Error" : (waiting ?? phase);
   const node = stringAt(pod, "spec.nodeName");
+  // Not spread into the row, which would then take longer to make and more room to keep.
+  const { at, evidence } = stateAt(summarised(line, "Pod", name, status, ...(node ? ["on", node] : [])), node);
   return {
-    ...stateAt(summarised(line, "Pod", name, status, ...(node ? ["on", node] : [])), node),
+    node,
+    at,
+    evidence,
     name,
     namespace: stringAt(pod, "metadata.namespace"),
     status,

@@ -5,7 +5,6 @@ const ROUTINE = [
   /^Normal Pulled Container image "\S+" already present on machine[a-z ]*$/,
   /^Normal Successful(?:Create Created|Delete Deleted) (?:pod:|job) [a-z0-9.-]+$/,
   /^Normal ScalingReplicaSet Scaled (?:up|down) replica set [a-z0-9. -]+$/,
-  /^DiskPressure False KubeletHasNoDiskPressure kubelet has no disk pressure$/,
   /^PIDPressure False KubeletHasSufficientPID kubelet has sufficient PID available$/,
   /^Ready True KubeletReady kubelet is posting ready status(?:\. AppArmor enabled)?$/,
   /^Available True MinimumReplicasAvailable Deployment has minimum availability\.$/,

@@ -135,6 +135,9 @@ export class JsonSplitter implements Splitter {
   private passLine(isLast: boolean): void {
     const unread = this.window.part(this.scanned);
     const newline = unread.indexOf(NEWLINE);
+    const isFollowed = unread.subarray(0, newline < 0 ? undefined : newline).includes(OPEN_BRACE);
+    // Another document on the same line is passed over with it, which must be said.
+    if (isFollowed && !this.closing?.problem) this.closing = { problem: DAMAGED };
     this.scanned = this.window.end;
     if (newline < 0 && !isLast) return;
     const rest = unread.subarray(newline < 0 ? unread.length : newline + 1);
