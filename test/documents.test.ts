@@ -19,12 +19,12 @@ const RUNS = Number(process.env.FUZZ_RUNS ?? 100);
 const ORIGIN = { source: "in", linesBefore: 0 };
 const COLLECTED = { ...ORIGIN, collectedAt: Date.UTC(2026, 5) };
 
-const yaml = (value) => dump(value, { noArrayIndent: true, noRefs: true, sortKeys: true });
+const yaml = (value) => dump(value, { noArrayIndent: true, noRefs: true });
 const FORMS = {
   json: (value) => `${JSON.stringify(value, null, 4)}\n`,
   compact: (value) => `${JSON.stringify(value)}\n`,
   yaml,
-  "yaml with indented items": (value) => dump(value, { noRefs: true, sortKeys: true }),
+  "yaml with indented items": (value) => dump(value, { noRefs: true }),
   "json with CRLF": (value) => `${JSON.stringify(value, null, 2)}\n`.replaceAll("\n", "\r\n"),
   "yaml with CRLF": (value) => yaml(value).replaceAll("\n", "\r\n"),
 };
