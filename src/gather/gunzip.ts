@@ -38,7 +38,11 @@ async function feed(chunks: Chunks, inflater: Writable, signal: AbortSignal): Pr
   } catch (error) {
     return error;
   } finally {
-    inflater.end();
+    // Were a step still waiting, zlib would take it as the last, and drop its output on finding the input cut.
+    if (!signal.aborted) {
+      await Promise.race([new Promise((resolve) => inflater.write(Buffer.alloc(0), resolve)), once(signal, "abort")]);
+    }
+    if (!signal.aborted) inflater.end();
   }
 }
 

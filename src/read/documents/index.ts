@@ -14,7 +14,7 @@ export interface Documents {
   readonly facts: Fact[];
   /** By line number, what stands in for the lines of a document: its messages, each tied to its subject. */
   readonly replaced: Map<number, Line[]>;
-  readonly omissions: Omission[];
+  readonly omissions?: Omission[];
 }
 
 const unreadObject = (line: number, problem: Text): Text => ({
@@ -49,7 +49,7 @@ async function readDocument(origin: Origin, document: Document): Promise<ListRea
 
 /** Reads `kubectl get -o json` and `-o yaml`. What cannot be read as an object stays to be read line by line. */
 export async function readDocuments(origin: Origin, lines: readonly string[]): Promise<Documents> {
-  const documents: Documents = { facts: [], replaced: new Map(), omissions: [] };
+  const documents: Required<Documents> = { facts: [], replaced: new Map(), omissions: [] };
   const { replaced } = documents;
   for (const document of findDocuments(lines)) {
     const linesBefore = origin.linesBefore + document.start;
