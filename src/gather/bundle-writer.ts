@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
+import { createWriteStream, rmSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
@@ -22,6 +22,8 @@ const REASONS: Readonly<Record<string, Text>> = {
   EACCES: { en: "permission denied", zh: "没有写入权限" },
   EISDIR: { en: "it is a folder", zh: "这是一个目录" },
   ENOSPC: { en: "the disk is full", zh: "磁盘已满" },
+  EDQUOT: { en: "the disk quota is used up", zh: "磁盘配额已用完" },
+  EFBIG: { en: "it would pass the limit on a file's size", zh: "超出了文件大小限制" },
   EROFS: { en: "the file system is read-only", zh: "文件系统为只读" },
 };
 
@@ -68,6 +70,9 @@ export async function writeBundle(path: string, gathered: Gathered, options: Bun
   const archive = await packed(await (anonymize ? anonymizeArtifacts : redactArtifacts)(gathered));
   const temporary = `${path}.${randomUUID().slice(0, 8)}.partial`;
   const file = createWriteStream(temporary, { flags: "wx", mode: OWNER_ONLY });
+  // A second Ctrl-C exits without waiting.
+  const discard = (): void => rmSync(temporary, { force: true });
+  process.once("exit", discard);
   const closed = new Promise<void>((resolve) => file.on("close", resolve));
   try {
     await pipeline(archive, createGzip(), file, { signal });
@@ -78,5 +83,7 @@ export async function writeBundle(path: string, gathered: Gathered, options: Bun
     await closed;
     await rm(temporary, { force: true }).catch(() => undefined);
     throw signal?.aborted ? error : new BundleWriteError(path, error as NodeJS.ErrnoException);
+  } finally {
+    process.off("exit", discard);
   }
 }

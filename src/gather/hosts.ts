@@ -1,15 +1,22 @@
 import type { Artifact, Gathered, Text } from "../model/index.js";
 import type { ClusterOutline } from "./cluster/outline.js";
 import { collectorScript } from "./collector/index.js";
-import { HostError, type Transport } from "./transports/transport.js";
+import { HostError, MOST_OUTPUT_BYTES, type Transport } from "./transports/transport.js";
 
 /** Far more than a sick host needs, since each probe has its own limit. */
 const COLLECTOR_SECONDS = 120;
+/** Time for six probes in a row to hang. */
+const SILENT_SECONDS = 60;
 export const MOST_PEERS = 4;
 
 const CUT_SHORT: Text = {
   en: "the host stopped answering before the collector had finished",
   zh: "收集尚未完成，主机就不再响应",
+};
+
+const FLOODED: Text = {
+  en: `the host printed more than ${MOST_OUTPUT_BYTES >> 20} MiB, so the collector was stopped`,
+  zh: `主机的输出超过 ${MOST_OUTPUT_BYTES >> 20} MiB，已停止收集`,
 };
 
 export const withPort = (address: string, port: number): string =>
@@ -70,8 +77,9 @@ export async function gatherHost(
     const onFirstOutput = (): void => {
       arrivedAt = Date.now();
     };
-    const { stdout } = await transport.run(collectorScript([...dialsFor(outline), ...moreDials]), {
+    const { stdout, stderr } = await transport.run(collectorScript([...dialsFor(outline), ...moreDials]), {
       seconds: COLLECTOR_SECONDS,
+      silentSeconds: SILENT_SECONDS,
       onFirstOutput,
     });
     const parts = Array.from(new TextDecoder().decode(stdout).matchAll(/^#### ([a-z-]+)\n([\s\S]*?)(?=^#### )/gm));
@@ -80,7 +88,8 @@ export async function gatherHost(
     );
     // A part counts only once the next has begun, since a listing that was cut would be believed whole.
     const isWhole = new TextDecoder().decode(stdout.subarray(-9)) === "#### end\n";
-    return { artifacts, omissions: isWhole ? [] : [{ source: host, reason: CUT_SHORT, isUnread: true }] };
+    const reason = stdout.length + Buffer.byteLength(stderr) > MOST_OUTPUT_BYTES ? FLOODED : CUT_SHORT;
+    return { artifacts, omissions: isWhole ? [] : [{ source: host, reason, isUnread: true }] };
   } catch (error) {
     if (!(error instanceof HostError)) throw error;
     const login = artifact("login", factsText("login", [["outcome", error.isUnreachable ? "unreachable" : "refused"]]));

@@ -1,7 +1,7 @@
 import type { Advice, CauseSummary, Evidence, Finding, Language, Notice, Report, Text } from "../model/index.js";
 import { printable } from "../text/printable.js";
 import { andMore, LABELS, runOn } from "./labels.js";
-import { fixLabel, headline, mergeAdvice, nameList, standing, summaryOf, times } from "./phrases.js";
+import { fixLabel, gapLines, headline, mergeAdvice, nameList, standing, summaryOf, times } from "./phrases.js";
 
 const MOST_UNEXPLAINED = 10;
 
@@ -65,10 +65,7 @@ export function reportAsMarkdown(report: Report, language: Language): string {
     ...section(LABELS.warning, notices(report.warnings)),
     ...section(LABELS.unexplained, [...quoted(unexplained.slice(0, MOST_UNEXPLAINED)), ...overflow]),
     ...section(LABELS.dismissed, notices(report.dismissed)),
-    ...section(
-      LABELS.gaps,
-      bullets(report.gaps.map(({ source, reason }) => (source ? `${source}: ${reason}` : reason))),
-    ),
+    ...section(LABELS.gaps, bullets(gapLines(report, language))),
   ]);
 }
 

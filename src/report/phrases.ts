@@ -47,6 +47,18 @@ export function mergeAdvice(steps: readonly Advice[]): MergedAdvice[] {
   return [...merged.values()];
 }
 
+/** Sources that failed for one reason share a line. */
+export function gapLines({ gaps }: Report, language: Language, listed = nameList): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const { source, reason } of gaps) {
+    if (!byReason.has(reason)) byReason.set(reason, []);
+    if (source) byReason.get(reason)?.push(source);
+  }
+  return [...byReason].map(([reason, sources]) =>
+    sources.length > 0 ? `${listed(sources, language)}: ${reason}` : reason,
+  );
+}
+
 /** What to say when there is no finding. */
 export function summaryOf({ verdict, unexplained }: Report, language: Language): string {
   if (verdict === "clear") return LABELS.clear[language];

@@ -28,6 +28,10 @@ const FAILURES = {
   "not-found": { en: "it was not found", zh: "未找到" },
   gone: { en: "the list kept expiring while it was read", zh: "列表在读取过程中反复过期" },
   throttled: { en: "the API server kept asking to slow down", zh: "API server 持续限流" },
+  "too-slow": {
+    en: "the API server was too slow to give all of it (a longer --request-timeout allows more time)",
+    zh: "API server 太慢，未能读完（可加大 --request-timeout 以延长等待时间）",
+  },
   rejected: { en: "the request was rejected", zh: "请求被拒绝" },
   malformed: { en: "the answer is not what a Kubernetes API server gives", zh: "响应不像是来自 Kubernetes API server" },
   "too-large": { en: "the answer is too large", zh: "响应过大" },

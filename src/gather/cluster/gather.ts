@@ -47,7 +47,8 @@ const read = async <T>(request: Promise<T[]>): Promise<Read<T>> => {
 };
 
 function gatheredOf(what: Listing, { found, error }: Read<KubeObject>, now: number): Gathered {
-  const isUnread = what === NODES || what === PODS;
+  // What is denied or absent was set up so. A read that fails shows an API server in trouble.
+  const isUnread = what === NODES || what === PODS || !/^(?:forbidden|not-found)$/.test(error?.failure ?? "");
   return {
     artifacts: found && !(error && found.length === 0) ? [listArtifact(what, found, now)] : [],
     omissions: error ? [{ ...gapOf(sourceOf(what.name), error), ...(isUnread && { isUnread }) }] : [],
@@ -57,11 +58,24 @@ function gatheredOf(what: Listing, { found, error }: Read<KubeObject>, now: numb
 const servesDns = ({ spec }: Service): boolean =>
   isAddress(spec?.clusterIP ?? "") && (spec?.ports ?? []).some(({ port }) => port === 53);
 
-/** Reads the cluster. Whatever is denied or fails is an omission. */
-export async function gatherCluster(
-  client: ClusterClient,
-  { progress }: { readonly progress?: (step: Text) => void } = {},
-): Promise<GatheredCluster> {
+interface Watcher {
+  readonly progress?: (step: Text) => void;
+  readonly signal?: AbortSignal;
+}
+
+/** Reads the cluster. Whatever is denied or fails is an omission. An abort throws at once, and `close` ends the reads. */
+export function gatherCluster(client: ClusterClient, { progress, signal }: Watcher = {}): Promise<GatheredCluster> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const stop = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", stop);
+    readCluster(client, progress)
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener("abort", stop));
+  });
+}
+
+async function readCluster(client: ClusterClient, progress: Watcher["progress"]): Promise<GatheredCluster> {
   const list = <T extends KubeObject>(
     kind: Kind,
     path: string,

@@ -18,9 +18,12 @@ const BOUNDS = { tailLines: "300", limitBytes: String(512 * 1024), timestamps: "
 /** The API server asks the kubelet for a log, and a dead one leaves the request hanging. */
 const LOG_MILLISECONDS = 3000;
 
-const silent = (node: string): Text => ({
-  en: `the kubelet on ${node} has stopped reporting, so its pods' logs were not asked for`,
-  zh: `${node} 上的 kubelet 已停止上报，因此没有读取其上 Pod 的日志`,
+const silent = ([node, ...others]: readonly string[]): Text => ({
+  en:
+    others.length === 0
+      ? `the kubelet on ${node} has stopped reporting, so its pods' logs were not asked for`
+      : `the kubelets on ${node} and ${others.length} more have stopped reporting, so their pods' logs were not asked for`,
+  zh: `${node} ${others.length > 0 ? `等 ${others.length + 1} 个节点` : ""}上的 kubelet 已停止上报，因此没有读取其上 Pod 的日志`,
 });
 const bounded = (count: number): Text => ({
   en: `only ${MOST_LOGS} of the ${count} logs of failing system pods were read`,
@@ -68,7 +71,10 @@ export async function gatherLogs(
   const chosen = spread(reachable, ({ container, isPrevious }) => `${container} ${isPrevious}`).slice(0, MOST_LOGS);
   const results = await Promise.all(chosen.map((log) => readLog(client, log)));
   const skipped = [...new Set(all.map(nodeOf))].filter((node) => dead.has(node));
-  const reasons = [...skipped.map(silent), ...(reachable.length > chosen.length ? [bounded(reachable.length)] : [])];
+  const reasons = [
+    ...(skipped.length > 0 ? [silent(skipped)] : []),
+    ...(reachable.length > chosen.length ? [bounded(reachable.length)] : []),
+  ];
   return {
     artifacts: results.flatMap(({ artifacts }) => artifacts),
     omissions: [

@@ -15,6 +15,8 @@ export interface PodSummary {
   readonly node?: string;
   /** It waits for its node to start or remove it. */
   readonly isStuck: boolean;
+  /** What its row says, for a stuck pod that is not read whole. */
+  readonly sketch?: Pod;
 }
 
 export interface Pods {
@@ -35,7 +37,11 @@ const MOST_UNHEALTHY = 200;
 
 function summary({ metadata }: KubeObject, isWell: boolean, status: string, node: string | undefined): PodSummary[] {
   if (isOurs(metadata) || (isWell && !isSystem(metadata))) return [];
-  return [{ name: metadata.name, namespace: metadata.namespace, node, isStuck: STUCK.test(status) }];
+  const isStuck = STUCK.test(status);
+  const sketch = isStuck
+    ? trim<Pod>("Pod", { metadata, spec: { nodeName: node }, status: { reason: status } })
+    : undefined;
+  return [{ name: metadata.name, namespace: metadata.namespace, node, isStuck, sketch }];
 }
 
 function summariesIn({ columnDefinitions, rows, items }: Table): PodSummary[] {
@@ -72,6 +78,11 @@ export async function readPods(client: ClusterClient, survey: readonly PodSummar
   const namespaces = new Set(survey.filter(isSystem).map(({ namespace }) => namespace));
   const others = survey.filter((pod) => !isSystem(pod)).sort((a, b) => Number(b.isStuck) - Number(a.isStuck));
   const sample = spread(others, ({ node }) => node).slice(0, MOST_UNHEALTHY);
+  // So that a fault on more nodes than the sample holds is still seen on each of them.
+  const sampled = new Set(sample.map(({ node }) => node));
+  const sketches = new Map(
+    others.flatMap(({ node, sketch }) => (sketch && !sampled.has(node) ? [[node, sketch]] : [])),
+  );
   const keepSystem = (pod: Pod): Pod | undefined =>
     isSystem(pod.metadata) && !isOurs(pod.metadata) ? trim("Pod", pod) : undefined;
 
@@ -85,11 +96,12 @@ export async function readPods(client: ClusterClient, survey: readonly PodSummar
     items: [
       ...system.flatMap((result) => (result instanceof ApiError ? [] : result)),
       ...unhealthy.found.map((pod) => trim("Pod", pod)),
+      ...sketches.values(),
     ],
     isComplete: !failed,
     omissions: [
       ...(failed ? [{ ...gapOf(sourceOf("pods"), failed), isUnread: true }] : []),
-      ...(unhealthy.error ? [gapOf(sourceOf("pods"), unhealthy.error)] : []),
+      ...(unhealthy.error ? [{ ...gapOf(sourceOf("pods"), unhealthy.error), isUnread: true }] : []),
       ...(others.length > sample.length ? [bounded(others.length)] : []),
     ],
   };

@@ -27,7 +27,8 @@ const DIAL_OUTCOMES: Partial<Record<Failure, string>> = {
   unresolved: "name does not resolve",
 };
 /** These say nothing about the API server's own state. */
-const NOT_THE_SERVERS = /^(?:credentials|proxy|not-found|rejected|malformed|too-large|gone|throttled|forbidden)$/;
+const NOT_THE_SERVERS =
+  /^(?:credentials|proxy|not-found|rejected|malformed|too-large|too-slow|gone|throttled|forbidden)$/;
 
 /** Trusts any certificate in order to see it, and therefore sends no credential. */
 async function shakeHands(client: ClusterClient, timeout: number): Promise<Handshake> {

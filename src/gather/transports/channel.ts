@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { MOST_OUTPUT_BYTES } from "./transport.js";
 
 const LONGEST_SIGNAL = 80;
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -15,7 +16,7 @@ class Output {
   constructor(private readonly mark: string) {}
 
   add(chunk: Buffer): void {
-    this.chunks.push(chunk);
+    if (this.size <= MOST_OUTPUT_BYTES) this.chunks.push(chunk);
     this.size += chunk.length;
     const recent = this.tail + chunk.toString("latin1");
     for (const [, word = "", value = ""] of recent.matchAll(new RegExp(`${this.mark}:(\\w+)(?:=(\\d+))?;`, "g"))) {

@@ -1,8 +1,7 @@
 import { sh } from "../../text/shell.js";
 import type { Channel } from "./channel.js";
-import type { ScriptOptions, ScriptResult } from "./transport.js";
+import { MOST_OUTPUT_BYTES, type ScriptOptions, type ScriptResult } from "./transport.js";
 
-const MOST_BYTES = 256 << 20;
 const SECONDS_TO_STOP = 2;
 
 /**
@@ -33,22 +32,28 @@ export async function prepareShell(channel: Channel): Promise<boolean> {
 export async function runScript(channel: Channel, script: string, options: ScriptOptions): Promise<ScriptResult> {
   const { mark, stdout, stderr } = channel;
   const hasFinished = (): boolean => stdout.signals.has("end") && stderr.signals.has("end");
+  const isFlooded = (): boolean => stdout.size + stderr.size > MOST_OUTPUT_BYTES;
   let onFirstOutput = options.onFirstOutput;
   const isOver = (): boolean => {
     if (onFirstOutput && stdout.before("end").length > 0) {
       onFirstOutput();
       onFirstOutput = undefined;
     }
-    return hasFinished() || stdout.size + stderr.size > MOST_BYTES;
+    return hasFinished() || isFlooded();
   };
 
   stdout.clear();
   stderr.clear();
   // The line break keeps `sh` from taking a script that starts with a dash for a file name.
   channel.send(sh`run_script ${mark} ${sh`eval ${`\n${script}`} </dev/null`.script}`.script);
-  await channel.until(isOver, options.seconds);
+  const deadline = performance.now() + options.seconds * 1000;
+  for (let heard = -1; heard < stdout.size && !isOver() && performance.now() < deadline; ) {
+    heard = stdout.size;
+    const seconds = Math.min((deadline - performance.now()) / 1000, options.silentSeconds ?? Infinity);
+    await channel.until(() => stdout.size > heard || isOver(), seconds);
+  }
 
-  const status = hasFinished() && !channel.isClosing ? Number(stdout.signals.get("end")) : undefined;
+  const status = hasFinished() && !channel.isClosing && !isFlooded() ? Number(stdout.signals.get("end")) : undefined;
   const result = { stdout: stdout.before("end"), stderr: stderr.before("end").toString(), status };
   if (status === undefined) {
     channel.send("");

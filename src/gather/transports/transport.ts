@@ -1,15 +1,20 @@
 import type { Text } from "../../model/index.js";
 
+/** A script that prints more than this is stopped. A collector prints well under a megabyte on most hosts. */
+export const MOST_OUTPUT_BYTES = 32 << 20;
+
 export interface ScriptResult {
   /** All that was printed, even where the script then hung or the connection broke. */
   readonly stdout: Uint8Array;
   readonly stderr: string;
-  /** Absent when the script did not end: its time ran out or the connection broke. */
+  /** Absent when the script did not end: its time ran out, it printed too much, or the connection broke. */
   readonly status: number | undefined;
 }
 
 export interface ScriptOptions {
   readonly seconds: number;
+  /** Over SSH or locally, it is also stopped when it has printed nothing for this long. */
+  readonly silentSeconds?: number;
   /** Called once, when the first output arrives. */
   readonly onFirstOutput?: () => void;
 }

@@ -1,6 +1,6 @@
 import type { Confidence, Finding, Notice, Report, Symptom, Text } from "../../model/index.js";
 import { andMore, LABELS } from "../labels.js";
-import { fixLabel, headline, standing, summaryOf, times } from "../phrases.js";
+import { fixLabel, gapLines, headline, standing, summaryOf, times } from "../phrases.js";
 import { wrap } from "./layout.js";
 import { Screen, type Style, type TerminalOptions } from "./screen.js";
 
@@ -10,6 +10,7 @@ const LOOKS: Readonly<Record<Confidence, readonly [string, Style]>> = {
   possible: ["?", "cyan"],
 };
 const DEEPEST_INDENT = 4;
+const MOST_GAPS = 12;
 
 function symptomLines(screen: Screen, symptom: Symptom): string[] {
   const indent = "  ".repeat(Math.min(symptom.depth, DEEPEST_INDENT));
@@ -73,9 +74,8 @@ export function reportAsText(report: Report, options: TerminalOptions): string {
   const errorLines = unexplained
     .flatMap((error) => screen.evidence(error, screen.width - 2))
     .map((line) => `  ${line}`);
-  const gapLines = report.gaps.flatMap(({ source, reason }) =>
-    screen.paragraph(source ? `${source}: ${reason}` : reason),
-  );
+  const gaps = gapLines(report, language, screen.verbose ? (sources) => sources.join(", ") : undefined);
+  const shownGaps = screen.some(gaps, MOST_GAPS);
   const blocks = [
     opening,
     ...findings.map((finding, index) => findingLines(screen, finding, findings.slice(0, index))),
@@ -91,7 +91,12 @@ export function reportAsText(report: Report, options: TerminalOptions): string {
       dismissed.flatMap((notice) => noticeLines(screen, notice)),
       report.dismissed.length - dismissed.length,
     ),
-    section(screen, LABELS.gaps, gapLines),
+    section(
+      screen,
+      LABELS.gaps,
+      shownGaps.flatMap((gap) => screen.paragraph(gap)),
+      gaps.length - shownGaps.length,
+    ),
     screen.isAbridged ? screen.paragraph(LABELS.seeMore[language], 0, "dim") : [],
   ];
   return `${blocks

@@ -6,6 +6,7 @@ import {
   type Host,
   holds,
   type Inquiry,
+  indexBy,
   isCrashing,
   isDeployed,
   isFailing,
@@ -47,11 +48,13 @@ const failingAgent = (inquiry: Inquiry, node: string | undefined): PodRow | unde
 /** A node whose calico-node fails, while another Node is recorded with its address. */
 export function addressesHeldByOthers(inquiry: Inquiry): Observation[] {
   const picks = addressesPicked(inquiry).filter(({ plugin }) => plugin === "calico");
+  const picksOf = indexBy(picks, ({ address }): string | undefined => address);
+  const pickers = new Set(picks.map(({ row }) => row));
   return nodeRows(inquiry).flatMap((row) => {
-    const holder = picks.find((pick) => pick.row.name !== row.name && pick.address === row.address);
+    const holder = picksOf(row.address).find((pick) => pick.row.name !== row.name);
     const agent = holder && failingAgent(inquiry, row.node);
     // Of two that both fail, the one that has stopped reporting is the leftover.
-    if (!holder || !agent || (!row.ready && holder.row.ready && picks.some((pick) => pick.row === row))) return [];
+    if (!holder || !agent || (!row.ready && holder.row.ready && pickers.has(row))) return [];
     return [holds(row, { plugin: "calico", holder: holder.row.name, address: holder.address }, [holder.row, agent])];
   });
 }

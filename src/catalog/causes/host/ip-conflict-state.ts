@@ -17,10 +17,11 @@ export const nodeAddressTaken: Condition = {
   title: { en: "the host has another node's address", zh: "主机占用了另一个节点的地址" },
   observe: onEachHost((host, inquiry) =>
     nodeRows(inquiry).flatMap(({ node, address }) => {
-      if (!node || !address || node === host.name) return [];
+      const own = address && node !== host.name && linkWith(host, address);
+      if (!node || !own) return [];
       const owner = collectedHosts(inquiry).find(({ name }) => name === node);
-      const [own, other] = [linkWith(host, address), owner && linkWith(owner, address)];
-      if (!own || !other || own.mac === other.mac) return [];
+      const other = owner && linkWith(owner, address);
+      if (!other || own.mac === other.mac) return [];
       return [holds(own, { contested: address, device: own.name, sibling: node }, [other])];
     }),
   ),
