@@ -55,6 +55,13 @@ describe("what is read", () => {
     expect(commandOf(gathered, "pods")).toBe("kubectl get pods -A -o json");
   });
 
+  test("managed fields are skipped, and text that imitates them is kept", async () => {
+    const imitation = ',"managedFields":["x"]';
+    const managedFields = [{ fieldsV1: { 'k:{"name":"a]\\\\"}': {} } }];
+    const gathered = await gather({ nodes: [node("a", "True", { managedFields, labels: { imitation } })] });
+    expect(itemsOf(gathered, "nodes")[0].metadata.labels).toEqual({ imitation });
+  });
+
   test("a server that gives no table is understood too", async () => {
     const { pods } = withPods(pod("shop", "stuck", "b", "ContainerCreating"));
     const gathered = await gather({ pods }, ({ path }) => (path === "/api/v1/pods" ? { items: pods } : undefined));

@@ -30,6 +30,9 @@ const RESTARTS = 2;
 const LIST_PATIENCE = 12;
 const LOOK_UP_PATIENCE = 2;
 
+/** Nothing reads them, they cannot be declined, and they are most of a table row. They hold no nested array. */
+const MANAGED_FIELDS = /,"managedFields":\[[^"[\]]*(?:"[^"\\]*(?:\\.[^"\\]*)*"[^"[\]]*)*\]/g;
+
 const isFlapping = ({ failure }: ApiError): boolean => failure === "dropped" || failure === "server-error";
 
 /** Talks to one API server. Every failure is an `ApiError`. */
@@ -99,7 +102,7 @@ export class ClusterClient {
   private async json(request: Omit<Request, "timeout">): Promise<unknown> {
     const text = await this.text(request);
     try {
-      return JSON.parse(text);
+      return JSON.parse(text.replace(MANAGED_FIELDS, ""));
     } catch {
       throw new ApiError("malformed");
     }

@@ -1,3 +1,4 @@
+import { MOST_OUTPUT_BYTES } from "../transports/transport.js";
 import type { ClusterClient } from "./client.js";
 import { ApiError, errorOfSocket, errorOfStatus } from "./errors.js";
 import { optionsFor, textOf } from "./http.js";
@@ -25,7 +26,6 @@ export interface Executed {
 /** The first byte of each message. */
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3 };
 const CHUNK_BYTES = 16 * 1024;
-const MOST_BYTES = 128 * 1024 * 1024;
 
 function endOf(message: string): { status?: number; problem?: string } {
   try {
@@ -84,7 +84,7 @@ export async function execInPod(client: ClusterClient, execution: Execution): Pr
       received[channel]?.push(data);
       if (channel === CHANNEL.stdout && received[channel]?.length === 1) onFirstOutput?.();
       size += data.length;
-      if (size > MOST_BYTES) stop();
+      if (size > MOST_OUTPUT_BYTES) stop();
     });
   });
 }

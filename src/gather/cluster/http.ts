@@ -30,7 +30,9 @@ export async function textOf(response: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   // An error on either stream also ends the loop.
-  for await (const chunk of isZipped ? pipeline(response, createGunzip(), () => {}) : response) {
+  for await (const chunk of isZipped
+    ? pipeline(response, createGunzip({ chunkSize: 256 * 1024 }), () => {})
+    : response) {
     size += chunk.length;
     if (size > MOST_BYTES) throw new ApiError("too-large", "> 128 MiB");
     chunks.push(chunk);

@@ -7,7 +7,8 @@ const ANONYMOUS = /^(?:localhost(?:\.localdomain)?|localhost4|127\.0\.0\.1|none|
 /** What a host is called when the collector ran on it directly. */
 const THIS_HOST = "local";
 
-const shortName = (name: string): string => (isAddress(name) ? name : (name.split(".")[0] ?? name));
+const shortName = (name: string): string =>
+  !name.includes(".") || isAddress(name) ? name : (name.split(".")[0] ?? name);
 
 type Addresses = (host: string) => readonly string[];
 
