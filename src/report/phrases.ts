@@ -10,7 +10,10 @@ export function nameList(names: readonly string[], language: Language): string {
   return names.length > MOST_NAMES ? `${shown} ${andMore(names.length - MOST_NAMES)[language]}` : shown;
 }
 
-export function headline({ title, nodes }: Finding, language: Language): string {
+/** It is on more nodes than are named. Its lines of evidence are then one line, from node after node. */
+export const isWidespread = ({ nodes }: Finding): boolean => nodes.length > MOST_NAMES;
+
+export function headline({ title, nodes }: Pick<Finding, "title" | "nodes">, language: Language): string {
   if (nodes.length === 0) return title;
   const names = nameList(nodes, language);
   if (language === "zh") return `${title}（${names}）`;

@@ -1,6 +1,6 @@
 import type { Confidence, Finding, Notice, Report, Symptom, Text } from "../../model/index.js";
 import { andMore, LABELS } from "../labels.js";
-import { fixLabel, gapLines, headline, standing, summaryOf, times } from "../phrases.js";
+import { fixLabel, gapLines, headline, isWidespread, standing, summaryOf, times } from "../phrases.js";
 import { wrap } from "./layout.js";
 import { Screen, type Style, type TerminalOptions } from "./screen.js";
 
@@ -23,9 +23,11 @@ function symptomLines(screen: Screen, symptom: Symptom): string[] {
 /** Later guesses about the same evidence give only what is new: the title and a check not yet shown. */
 function findingLines(screen: Screen, finding: Finding, earlier: readonly Finding[]): string[] {
   const [mark, style] = finding.status === "recovered" ? (["✔", "green"] as const) : LOOKS[finding.confidence];
-  const heading = screen.heading(mark, headline(finding, screen.language), standing(finding, screen.language), style);
   const isGuess = finding.confidence === "possible" && !screen.verbose;
   const isBrief = isGuess && earlier.length > 0;
+  const repeatsNodes = isBrief && isWidespread(finding) && finding.nodes.join() === earlier.at(-1)?.nodes.join();
+  const title = headline(repeatsNodes ? { ...finding, nodes: [] } : finding, screen.language);
+  const heading = screen.heading(mark, title, standing(finding, screen.language), style);
   screen.isAbridged ||= isGuess;
   const shownBefore = earlier.flatMap(({ evidence }) => evidence);
   const evidence = finding.evidence.filter(
@@ -37,7 +39,7 @@ function findingLines(screen: Screen, finding: Finding, earlier: readonly Findin
   const details = [
     ...screen.labelled(
       LABELS.evidence,
-      screen.some(evidence, isBrief ? 1 : 4).flatMap((line) => screen.evidence(line)),
+      screen.some(evidence, isBrief || isWidespread(finding) ? 1 : 4).flatMap((line) => screen.evidence(line)),
     ),
     ...screen.labelled(
       LABELS.explains,
