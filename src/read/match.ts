@@ -29,6 +29,10 @@ const MOST_WINDOWS = 32;
 const DISOWNING_PROSE =
   /\b(?:(?:I|we) (?:do not|dont|did not|didnt|never|no longer|am not|are not) (?:see|seeing|get|getting|have)|(?:if you|you (?:will|may|might|would|can)) (?:see|get)|when .{1,60} you (?:see|get)|(?:it is|its|this is) not the|there (?:is|was) no (?:such )?(?:error|message|line))\b|(?:没有|没|并未|未|不再)(?:出现|看到|报|提示)|如果(?:出现|看到|报|提示|遇到)|不是/i;
 
+/** Every such sentence has one of these, which are far quicker to compile. */
+const MAY_DISOWN = /\b(?:I|we|you) |s not? |[出看报提遇是]/i;
+const disowns = (before: string): boolean => MAY_DISOWN.test(before) && DISOWNING_PROSE.test(before);
+
 const squeeze = (text: string): string => text.toLowerCase().replace(/["'`\\\s]+/g, "");
 
 const compilations = new WeakMap<readonly Signature[], Compiled[]>();
@@ -115,7 +119,7 @@ export function matchesAmong(entries: readonly Compiled[], line: Line, command: 
     const speaker = [line.program, line.pod, command].filter(Boolean).join(" ");
     if (signature.from?.test(speaker) === false || signature.notFrom?.test(speaker)) continue;
     const mayBeProse = !line.program && !line.isError && signature.reads === undefined;
-    if (mayBeProse && DISOWNING_PROSE.test(line.text.slice(Math.max(0, at - 80), at))) continue;
+    if (mayBeProse && disowns(line.text.slice(Math.max(0, at - 80), at))) continue;
     for (const values of capturedValues(entry, line.text)) matches.push({ signature, values, line, anchor });
   }
   return matches;

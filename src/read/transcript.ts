@@ -29,8 +29,16 @@ const FILTER = /\| ?(?:e?grep|head|tail|awk|sed|wc|cut|jq)\b| (?:-l|--selector|-
 /** A command is consulted for every line of its output. Signatures see the whole of it, in its line. */
 const LONGEST_COMMAND = 4096;
 
-const PROMPTS = [...PROMPTS_WITH_HOST, BARE_PROMPT, NO_PROMPT];
 const HAS_PROMPT_MARK = /[@#$%➜❯λ]/;
+const FIRST_WORDS = new Set(["sudo", ...PROGRAMS.split("|")]);
+
+/** V8 compiles a pattern on its first use, and these take longer to compile than a paste takes to read. */
+function promptsFor(text: string): RegExp[] {
+  const prompts = HAS_PROMPT_MARK.test(text) ? [...PROMPTS_WITH_HOST] : [];
+  if (/^[~/$%#➜❯λ]/.test(text)) prompts.push(BARE_PROMPT);
+  if (text.startsWith("ip") || FIRST_WORDS.has(text.slice(0, text.indexOf(" ")))) prompts.push(NO_PROMPT);
+  return prompts;
+}
 
 export function commandOf(line: Line, typed: string, directory: string | undefined): Command {
   const text = typed
@@ -44,7 +52,7 @@ export function commandOf(line: Line, typed: string, directory: string | undefin
 
 function readPrompt(line: Line): Pick<Section, "host" | "command"> | undefined {
   if (line.isEscaped && !line.text.includes("@")) return undefined;
-  for (const prompt of HAS_PROMPT_MARK.test(line.text) ? PROMPTS : [NO_PROMPT]) {
+  for (const prompt of promptsFor(line.text)) {
     const groups = prompt.exec(line.text)?.groups;
     if (groups) return { host: groups.host, command: commandOf(line, groups.command ?? "", groups.directory) };
   }

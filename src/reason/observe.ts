@@ -38,6 +38,7 @@ export class Observer implements Inquiry {
   private readonly observations = new Map<Condition, Observation[]>();
   private readonly episodeCache = new Map<Condition, Episode[]>();
   private readonly namesOneNode: boolean;
+  private readonly isHeard = (signature: Signature): boolean => this.bySignature.has(signature);
   private readonly affirmed = memoized((condition: Condition) => this.observe(condition).filter(({ holds }) => holds));
   private readonly denied = memoized((condition: Condition) => {
     const denials = this.observe(condition).filter(({ holds }) => !holds);
@@ -73,7 +74,7 @@ export class Observer implements Inquiry {
   }
 
   messages(signatures: readonly Signature[] = []): MessageFact[] {
-    return signatures.flatMap((signature) => this.bySignature.get(signature) ?? []);
+    return signatures.filter(this.isHeard).flatMap((signature) => this.bySignature.get(signature) ?? []);
   }
 
   seen(condition: Condition): readonly Observation[] {
@@ -108,6 +109,7 @@ export class Observer implements Inquiry {
   }
 
   episodes(condition: Condition): readonly Episode[] {
+    if (this.seen(condition).length === 0) return [];
     return remember(this.episodeCache, condition, () =>
       [...groupBy(this.seen(condition), ({ node }) => node)].map(([node, observations]) => {
         const scope = { node, clusterWide: condition.clusterWide || observations.some((seen) => seen.clusterWide) };

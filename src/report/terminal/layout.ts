@@ -1,6 +1,9 @@
 import { eastAsianWidth } from "get-east-asian-width";
 
+const MAY_BE_WIDE = /[\u0300-\uffff]/;
+
 export function widthOf(text: string): number {
+  if (!MAY_BE_WIDE.test(text)) return text.length;
   let width = 0;
   for (const character of text) width += character < "\u0300" ? 1 : eastAsianWidth(character.codePointAt(0) ?? 0);
   return width;
@@ -14,6 +17,7 @@ const OPENING = "（“《";
 const UNBREAKABLE = new RegExp(`[${OPENING}]*(?:[^\\s${WIDE}]+|[${WIDE}])[${CLOSING}]*\\s*`, "gu");
 
 function breakWord(word: string, width: number): string[] {
+  if (widthOf(word) <= width) return [word];
   const parts = [""];
   for (const character of word) {
     const last = parts.at(-1) ?? "";
