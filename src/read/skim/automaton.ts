@@ -1,10 +1,9 @@
 import { codeOf, NEWLINE, RETURN, SPACE, TAB } from "./bytes.js";
 
 /** Bytes fall into this many classes. Rare ones share a class, so a hit means only that the line may hold a literal. */
-const CLASSES = 64;
+export const CLASS_BITS = 6;
+const CLASSES = 2 ** CLASS_BITS;
 const [OTHER, QUOTE, BLANK, LINE_END, FIRST_FREE] = [0, 1, 2, 3, 4];
-const END = -1;
-const MOST_HITS = 256;
 
 function classesFor(literals: readonly Uint8Array[]): Uint8Array {
   const uses = new Map<number, number>();
@@ -23,111 +22,94 @@ function classesFor(literals: readonly Uint8Array[]): Uint8Array {
 }
 
 interface State {
-  readonly children: Map<number, State>;
-  readonly owners: number[];
+  /** By class. */
+  readonly children: [number, State][];
   readonly isAfterBlank: boolean;
-  row: number;
+  owners: readonly number[];
   fallback?: State;
+  id: number;
 }
 
-function trieOf(literals: readonly Uint8Array[], owners: readonly number[], classOf: Uint8Array): State[] {
-  const states: State[] = [];
-  const added = (isAfterBlank: boolean): State =>
-    states[states.push({ children: new Map(), owners: [], isAfterBlank, row: 0 }) - 1] as State;
-  const root = added(false);
+const NONE: readonly number[] = [];
+const stateOf = (isAfterBlank: boolean): State => ({
+  children: [],
+  isAfterBlank,
+  owners: NONE,
+  fallback: undefined,
+  id: 0,
+});
+const childOf = (state: State, kind: number): State | undefined => state.children.find(([one]) => one === kind)?.[1];
+
+/** Breadth first, so that a state follows its fallback and the busy states lie together in memory. */
+function statesOf(literals: readonly Uint8Array[], owners: readonly number[]): State[] {
+  const root = stateOf(false);
   for (const [index, literal] of literals.entries()) {
     let state = root;
-    for (const kind of literal.map((byte) => classOf[byte] as number)) {
-      const child = state.children.get(kind) ?? added(kind === BLANK);
-      state.children.set(kind, child);
-      state = child;
+    for (const kind of literal) {
+      if (!childOf(state, kind)) state.children.push([kind, stateOf(kind === BLANK)]);
+      state = childOf(state, kind) as State;
     }
-    state.owners.push(owners[index] ?? 0);
+    state.owners = [...state.owners, owners[index] as number];
   }
-  // Breadth first, so that a state follows its fallback and the busy states lie together in memory.
-  const ordered = [root];
-  for (const state of ordered) ordered.push(...state.children.values());
-  for (const [index, state] of ordered.entries()) state.row = index * CLASSES;
-  return ordered;
+  const states = [root];
+  for (const state of states) {
+    for (const [kind, child] of state.children) {
+      let shorter = state.fallback;
+      while (shorter && !childOf(shorter, kind)) shorter = shorter.fallback;
+      child.fallback = (shorter && childOf(shorter, kind)) ?? root;
+      if (child.fallback.owners.length > 0) child.owners = [...child.owners, ...child.fallback.owners];
+      states.push(child);
+    }
+  }
+  return states;
 }
 
 /**
- * Finds any of thousands of literals at one table look-up per byte (Aho and Corasick's method). It sees a line in its
+ * Finds any of thousands of literals at one table look-up per byte (Aho and Corasick's method). It sees text in its
  * plain form, without case, quotes or repeated blanks, though nothing is decoded or copied.
  */
-export class Automaton {
-  /** What the last scanned line held. Each hit stands for a set of owners, and equal sets have equal hits. */
-  readonly hits = new Int32Array(MOST_HITS);
-  hitCount = 0;
+export interface Automaton {
+  readonly classOf: Uint8Array;
+  /** The next state, by state and class. */
+  readonly next: Uint16Array;
+  /** From this state up, something has just ended: here a line, and above it a literal. */
+  readonly lineEnd: number;
+  /** For each of those, by its distance from `lineEnd`: whose literals ended, and a number that equal lists share. */
+  readonly owners: readonly (readonly number[])[];
+  readonly hitOf: Uint16Array;
+}
 
-  private readonly classOf: Uint8Array;
-  /** The next row, by row and class. Where a literal ends it is negated, less one more to tell it from END. */
-  private readonly next: Int32Array;
-  private readonly hitOf: Int32Array;
-  private readonly ownerSets: (readonly number[])[] = [];
+/** Each literal is in plain form and lower case, and comes with a number that says whose it is. */
+export function buildAutomaton(entries: readonly (readonly [literal: string, owner: number])[]): Automaton {
+  const encoder = new TextEncoder();
+  const literals = entries.map(([literal]) => encoder.encode(literal));
+  const classOf = classesFor(literals);
+  const states = statesOf(
+    literals.map((literal) => literal.map((byte) => classOf[byte] as number)),
+    entries.map(([, owner]) => owner),
+  );
+  if (states.length >= 2 ** 16) throw new Error("the anchors need more states than the automaton can number");
+  const afterLine = { ...stateOf(false), fallback: states[0] };
+  const endings = [afterLine, ...states.filter(({ owners }) => owners.length > 0)];
+  for (const [id, state] of [...states.filter(({ owners }) => owners.length === 0), ...endings].entries())
+    state.id = id;
 
-  /** Each literal is in plain form and lower case, and comes with a number that says whose it is. */
-  constructor(entries: readonly (readonly [literal: string, owner: number])[]) {
-    const encoder = new TextEncoder();
-    const literals = entries.map(([literal]) => encoder.encode(literal));
-    this.classOf = classesFor(literals);
-    const owners = entries.map(([, owner]) => owner);
-    const states = trieOf(literals, owners, this.classOf);
-    this.next = new Int32Array(states.length * CLASSES);
-    this.hitOf = new Int32Array(states.length);
-    const hitsBySet = new Map<string, number>();
-    for (const state of states) {
-      this.fillRow(state, states);
-      if (state.owners.length === 0) continue;
-      const key = state.owners.join();
-      if (!hitsBySet.has(key)) hitsBySet.set(key, this.ownerSets.push(state.owners) - 1);
-      this.hitOf[state.row / CLASSES] = hitsBySet.get(key) ?? 0;
-    }
+  const next = new Uint16Array((states.length + 1) * CLASSES);
+  for (const { id, fallback, children, isAfterBlank } of [...states, afterLine]) {
+    const row = id * CLASSES;
+    if (fallback) next.copyWithin(row, fallback.id * CLASSES, (fallback.id + 1) * CLASSES);
+    next[row + QUOTE] = id === afterLine.id ? 0 : id;
+    next[row + LINE_END] = afterLine.id;
+    if (isAfterBlank) next[row + BLANK] = id;
+    for (const [kind, child] of children) next[row + kind] = child.id;
   }
-
-  /** Scans one line, and gives the place of its line feed, or `limit` if it has none before. */
-  scanLine(bytes: Uint8Array, start: number, limit: number): number {
-    const { next, classOf, hits, hitOf } = this;
-    let row = 0;
-    let count = 0;
-    let index = start;
-    for (; index < limit; index++) {
-      row = next[row + (classOf[bytes[index] as number] as number)] as number;
-      if (row >= 0) continue;
-      if (row === END) break;
-      row = -row - 2;
-      const hit = hitOf[row / CLASSES] as number;
-      if (count < MOST_HITS && !this.hasHit(hit, count)) hits[count++] = hit;
-    }
-    this.hitCount = count;
-    return index;
-  }
-
-  /** The owners of the literals in the last scanned line. */
-  owners(): Set<number> {
-    const owners = new Set<number>();
-    for (const hit of this.hits.subarray(0, this.hitCount))
-      for (const one of this.ownerSets[hit] ?? []) owners.add(one);
-    return owners;
-  }
-
-  private hasHit(hit: number, count: number): boolean {
-    for (let index = 0; index < count; index++) if (this.hits[index] === hit) return true;
-    return false;
-  }
-
-  private fillRow(state: State, states: readonly State[]): void {
-    const { next } = this;
-    const { row, fallback } = state;
-    if (fallback) next.copyWithin(row, fallback.row, fallback.row + CLASSES);
-    next[row + QUOTE] = row;
-    next[row + LINE_END] = END;
-    if (state.isAfterBlank) next[row + BLANK] = row;
-    for (const [kind, child] of state.children) {
-      const entry = fallback ? (next[fallback.row + kind] as number) : 0;
-      child.fallback = states[(entry < 0 ? -entry - 2 : entry) / CLASSES];
-      child.owners.push(...(child.fallback?.owners ?? []));
-      next[row + kind] = child.owners.length > 0 ? -child.row - 2 : child.row;
-    }
-  }
+  const owners = endings.map((state) => state.owners);
+  const hits = new Map(owners.map((list, index) => [list.join(), index]));
+  return {
+    classOf,
+    next,
+    lineEnd: afterLine.id,
+    owners,
+    hitOf: Uint16Array.from(owners, (list) => hits.get(list.join()) ?? 0),
+  };
 }

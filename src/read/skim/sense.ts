@@ -3,7 +3,7 @@ import { plain } from "../../text/plain.js";
 import { attribute } from "../attribute.js";
 import type { Line, Section } from "../line.js";
 import { type Compiled, compiled, fitsPattern, matchesAmong } from "../match.js";
-import { Automaton } from "./automaton.js";
+import { type Automaton, buildAutomaton } from "./automaton.js";
 
 /** What a log line would tell, in just enough detail to know which lines tell the same. */
 export interface Sense {
@@ -47,7 +47,7 @@ export function automatonOf(signatures: readonly Signature[]): Automaton {
       signature.reads === "commands" ? [] : [...new Set([anchor, asInJson(anchor)])].map((form) => [form, index]),
     );
   const automaton =
-    automata.get(signatures) ?? new Automaton([...anchors(), ...ERROR_MARKS.map((mark) => [mark, ERROR] as const)]);
+    automata.get(signatures) ?? buildAutomaton([...anchors(), ...ERROR_MARKS.map((mark) => [mark, ERROR] as const)]);
   automata.set(signatures, automaton);
   return automaton;
 }

@@ -2,11 +2,11 @@ import type { Artifact, Signature } from "../../model/index.js";
 import { LIST_HEAD_BYTES, type ListReader, type ListReading, openList } from "../documents/list-stream.js";
 import { sectionsOf } from "../sections.js";
 import { Allowance } from "./allowance.js";
-import type { Automaton } from "./automaton.js";
 import { decoded } from "./bytes.js";
 import type { Excerpt, Listed, Passage } from "./excerpt.js";
 import * as shape from "./line-shapes.js";
 import type { Losses } from "./losses.js";
+import { Scanner } from "./scanner.js";
 import { automatonOf } from "./sense.js";
 import { type Head, Stretch } from "./stretch.js";
 import { LONGEST_LINE, type Window } from "./window.js";
@@ -21,7 +21,7 @@ export class Skimmer {
   /** Finished, and waiting to be read. */
   readonly excerpts: Excerpt[] = [];
 
-  private readonly automaton: Automaton;
+  private readonly scanner: Scanner;
   private readonly allowance = new Allowance();
   private readonly isExact: boolean;
   private stretch: Stretch;
@@ -30,6 +30,7 @@ export class Skimmer {
   private size = 0;
   private command: string | undefined;
 
+  private scannedSlide = 0;
   private number = 0;
   private isInLog = false;
   private isCut = false;
@@ -42,7 +43,7 @@ export class Skimmer {
     private readonly window: Window,
     private readonly losses: Losses,
   ) {
-    this.automaton = automatonOf(signatures);
+    this.scanner = new Scanner(automatonOf(signatures), window.bytes);
     this.isExact = artifact.collectedAt !== undefined;
     this.command = artifact.command;
     this.stretch = this.open(this.headsOf("-", artifact.command)[0] as Head);
@@ -50,11 +51,13 @@ export class Skimmer {
 
   /** Goes through the lines in view. It stops early at a list, which the caller then streams, or with an excerpt. */
   scan(): ListReader | undefined {
-    const { window, automaton } = this;
+    const { window, scanner } = this;
     const { bytes, horizon } = window;
+    if (this.scannedSlide !== window.slides) scanner.scan(window.end);
+    this.scannedSlide = window.slides;
     while (window.start < horizon && this.excerpts.length === 0) {
       const { start } = window;
-      const end = automaton.scanLine(bytes, start, Math.min(window.end, start + LONGEST_LINE));
+      const end = scanner.lineAt(start, Math.min(window.end, start + LONGEST_LINE));
       const goesOn = window.isCutAt(end);
       const next = goesOn ? end : Math.min(end + 1, window.end);
       const isLog = shape.isLogLine(bytes, start, end) || (this.isInLog && shape.continuesLog(bytes, start, end));
@@ -142,7 +145,7 @@ export class Skimmer {
     this.allowance.renew();
     // A collector's output is what its command says, header or not.
     if (this.isExact && head.command) this.allowance.openListing();
-    return new Stretch(head, this.signatures, this.window.bytes);
+    return new Stretch(head, this.signatures, this.window.bytes, this.scanner);
   }
 
   /** Ends the excerpt within a command's output. The next one begins with the same prompt. */
@@ -150,7 +153,7 @@ export class Skimmer {
     this.endStretch();
     this.endExcerpt(false);
     if (this.prompt) [this.command, this.passages] = [undefined, [this.prompt]];
-    this.stretch = new Stretch(this.stretch.head, this.signatures, this.window.bytes);
+    this.stretch = new Stretch(this.stretch.head, this.signatures, this.window.bytes, this.scanner);
   }
 
   private endStretch(): void {

@@ -1,11 +1,11 @@
 import type { Signature } from "../../model/index.js";
 import { isCollectedLog } from "../collected.js";
 import type { Section } from "../line.js";
-import type { Automaton } from "./automaton.js";
 import { decoded } from "./bytes.js";
 import type { Listed, Passage } from "./excerpt.js";
 import type { Losses } from "./losses.js";
-import { automatonOf, senseOf } from "./sense.js";
+import type { Scanner } from "./scanner.js";
+import { senseOf } from "./sense.js";
 import { type Group, Tally } from "./tally.js";
 import { Wordings } from "./wordings.js";
 
@@ -17,7 +17,6 @@ export class Stretch {
   /** About how much text it holds. */
   size = 0;
 
-  private readonly automaton: Automaton;
   private readonly tally = new Tally();
   private readonly wordings = new Wordings<Group>();
   private readonly whole: (Passage | Listed)[] = [];
@@ -28,9 +27,9 @@ export class Stretch {
     readonly head: Head,
     private readonly signatures: readonly Signature[],
     private readonly bytes: Uint8Array,
+    private readonly scanner: Scanner,
   ) {
     this.isLog = isCollectedLog(head);
-    this.automaton = automatonOf(signatures);
   }
 
   /** `end` is past the line feed, if it has one. */
@@ -42,9 +41,9 @@ export class Stretch {
     this.size += end - start;
   }
 
-  /** For the line that the automaton has just scanned. */
+  /** For the scanner's present line. */
   count(number: number, start: number, end: number): void {
-    const group = this.automaton.hitCount === 0 ? this.tally.silent : this.groupOf(start, end);
+    const group = this.scanner.hitCount === 0 ? this.tally.silent : this.groupOf(start, end);
     this.tally.add(group, number, this.bytes, start, end);
   }
 
@@ -71,10 +70,10 @@ export class Stretch {
   }
 
   private groupOf(start: number, end: number): Group {
-    const { automaton, wordings, bytes } = this;
-    const recalled = wordings.recall(bytes, start, end, automaton);
+    const { scanner, wordings, bytes } = this;
+    const recalled = wordings.recall(bytes, start, end, scanner);
     if (recalled) return recalled;
-    const sense = senseOf(decoded(bytes, start, end), automaton.owners(), this.signatures, this.head);
+    const sense = senseOf(decoded(bytes, start, end), scanner.owners(), this.signatures, this.head);
     const group = this.tally.groupOf(sense, wordings.key);
     wordings.learn(group, bytes, start, end);
     return group;

@@ -10,6 +10,7 @@ export class Window {
   /** The unread bytes lie from `start` up to `end`. */
   start = 0;
   end = 0;
+  slides = 0;
 
   private hasEnded = false;
   private readonly pending: Uint8Array[] = [];
@@ -23,6 +24,7 @@ export class Window {
 
   /** Moves the unread bytes to the front and fills up behind them. False once nothing is left. */
   async slide(): Promise<boolean> {
+    this.slides++;
     this.bytes.copyWithin(0, this.start, this.end);
     [this.start, this.end] = [0, this.end - this.start];
     while (this.end < WINDOW_BYTES) {

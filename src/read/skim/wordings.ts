@@ -1,4 +1,4 @@
-import type { Automaton } from "./automaton.js";
+import type { Scanner } from "./scanner.js";
 
 const MOST_SLOTS = 128;
 /** Past this many remembered lines all are forgotten, which costs time and nothing else. */
@@ -55,8 +55,8 @@ export class Wordings<Outcome> {
   private readonly slots = new Int32Array(MOST_SLOTS);
   private readonly slotStarts = new Int32Array(MOST_SLOTS);
 
-  /** Makes a line, which the automaton has just scanned, the present one. */
-  recall(bytes: Uint8Array, start: number, end: number, { hits, hitCount }: Automaton): Outcome | undefined {
+  /** Makes the scanner's present line the present one here too. */
+  recall(bytes: Uint8Array, start: number, end: number, { hits, hitCount }: Scanner): Outcome | undefined {
     this.hits = hitCount;
     for (let index = 0; index < hitCount; index++) this.hits = mixed(this.hits, hits[index] as number);
     this.key = keyOf(this.split(bytes, start, end) ^ this.hits);
