@@ -16,6 +16,14 @@ const ERROR_MARK =
 /** Words that stand where a syslog line has its host, in the logs of installers. */
 const NOT_A_HOST = /^(?:stdout|stderr|info|warn|warning|error|debug|fatal|[A-Z]{3,5})$/;
 
+const marksError = (head: string, klog: RegExpExecArray | null): boolean =>
+  klog ? klog[1] === "E" || klog[1] === "F" : ERROR_MARK.test(head);
+
+export function isErrorLine(text: string): boolean {
+  const head = text.slice(0, 400);
+  return marksError(head, KLOG.exec(head));
+}
+
 /** Reads a journal, syslog, klog, logfmt, JSON or CRI prefix. One line may nest several. */
 export function readLogPrefix(text: string): Context {
   const head = text.slice(0, 400);
@@ -32,7 +40,7 @@ export function readLogPrefix(text: string): Context {
     node: syslog?.host,
     program: program.filter(Boolean).join(" ") || undefined,
     pod: POD.exec(text)?.[1],
-    isError: klog ? klog[1] === "E" || klog[1] === "F" : ERROR_MARK.test(head),
+    isError: marksError(head, klog),
   };
 }
 

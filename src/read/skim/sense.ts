@@ -2,6 +2,7 @@ import type { Signature } from "../../model/index.js";
 import { plain } from "../../text/plain.js";
 import { attribute } from "../attribute.js";
 import type { Line, Section } from "../line.js";
+import { isErrorLine } from "../log-prefix.js";
 import { type Compiled, compiled, fitsPattern, matchesAmong } from "../match.js";
 import { type Automaton, buildAutomaton } from "./automaton.js";
 
@@ -15,6 +16,9 @@ export interface Sense {
   readonly strayErrorOf?: string;
 }
 
+const SOME_ERROR: Sense = { messages: "", values: "", pods: "" };
+
+/** Owns the marks of an error, as a signature owns its anchor. */
 const ERROR = -1;
 
 const twoDigits = (count: number): string[] => Array.from({ length: count }, (_, n) => `${n + 1}`.padStart(2, "0"));
@@ -52,12 +56,16 @@ export function automatonOf(signatures: readonly Signature[]): Automaton {
   return automaton;
 }
 
-/** `owners` are those of the anchors that the line holds. Gives nothing for a line that tells nothing. */
+/**
+ * `owners` are those of the anchors that the line holds. Gives nothing for a line that tells nothing. Who speaks an
+ * unknown error is worked out only if it is wanted, since that is most of the cost.
+ */
 export function senseOf(
   shown: string,
   owners: ReadonlySet<number>,
   signatures: readonly Signature[],
   section: Omit<Section, "lines">,
+  wantsStray: boolean,
 ): Sense | undefined {
   const text = plain(shown.includes("\\n") ? shown.replaceAll("\\n", " ") : shown);
   const entries = compiled(signatures);
@@ -67,6 +75,7 @@ export function senseOf(
     if (entry && fitsPattern(entry, text)) fitting.push(entry);
   }
   if (fitting.length === 0 && !owners.has(ERROR)) return undefined;
+  if (fitting.length === 0 && !wantsStray) return isErrorLine(text) ? SOME_ERROR : undefined;
 
   const line = attribute({ ...section, lines: [{ source: "", number: 0, shown, text }] }).lines[0] as Line;
   const matches = matchesAmong(fitting, line, section.command?.text ?? "");

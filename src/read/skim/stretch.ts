@@ -73,7 +73,8 @@ export class Stretch {
     const { scanner, wordings, bytes } = this;
     const recalled = wordings.recall(bytes, start, end, scanner);
     if (recalled) return recalled;
-    const sense = senseOf(decoded(bytes, start, end), scanner.owners(), this.signatures, this.head);
+    const wantsStray = this.tally.wantsStray(wordings.key);
+    const sense = senseOf(decoded(bytes, start, end), scanner.owners(), this.signatures, this.head, wantsStray);
     const group = this.tally.groupOf(sense, wordings.key);
     wordings.learn(group, bytes, start, end);
     return group;

@@ -40,13 +40,14 @@ export class Tally {
   private readonly groups = new Map<string, Group>();
   private readonly families = new Map<string, Set<string>>();
   private readonly unsaved: Group[] = [];
+  private readonly strayWordings = new Set<number>();
   private strays = 0;
   private bytes = 0;
 
   groupOf(sense: Sense | undefined, wording: number): Group {
     if (!sense) return this.silent;
     const { messages, values, pods, strayErrorOf } = sense;
-    const stray = strayErrorOf === undefined ? undefined : this.strayGroup(strayErrorOf, `${wording}\n${messages}`);
+    const stray = strayErrorOf === undefined ? undefined : this.strayGroup(strayErrorOf, wording, messages);
     if (stray || messages === "") return stray ?? this.strayOverflow;
     // From the finest grouping to the coarsest. Each is open to so many of the one before it.
     const byValues = `${messages}\n${values}`;
@@ -56,6 +57,10 @@ export class Tally {
     if (!this.admits(messages, byValues, MOST_VALUES)) return this.groupAt(messages, "values");
     if (!this.admits(byValues, byWorkloads, MOST_WORKLOADS)) return this.groupAt(byValues, "values");
     return this.groupAt(this.admits(byWorkloads, byPods, MOST_PODS) ? byPods : byWorkloads);
+  }
+
+  wantsStray(wording: number): boolean {
+    return this.strays < MOST_STRAYS || this.strayWordings.has(wording);
   }
 
   add(group: Group, number: number, bytes: Uint8Array, start: number, end: number): void {
@@ -91,11 +96,12 @@ export class Tally {
     }
   }
 
-  private strayGroup(speaker: string, wording: string): Group | undefined {
-    const key = `${speaker}\n${wording}`;
+  private strayGroup(speaker: string, wording: number, messages: string): Group | undefined {
+    const key = `${speaker}\n${wording}\n${messages}`;
     if (this.groups.has(key)) return this.groupAt(key);
     if (this.strays >= MOST_STRAYS || !this.admits(speaker, key, MOST_STRAYS_ALIKE)) return undefined;
     this.strays++;
+    this.strayWordings.add(wording);
     return this.groupAt(key);
   }
 

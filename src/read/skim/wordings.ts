@@ -2,7 +2,7 @@ import type { Scanner } from "./scanner.js";
 
 const MOST_SLOTS = 128;
 /** Past this many remembered lines all are forgotten, which costs time and nothing else. */
-const MOST_REMEMBERED = 30_000;
+const MOST_REMEMBERED = 60_000;
 /** A slot is ignored once this many values of it made no difference. A short number may be a status code. */
 const TRIALS = { number: 16, id: 4 };
 
@@ -16,10 +16,15 @@ const TRAITS = Uint8Array.from({ length: 256 }, (_, byte) => {
   return ALPHANUMERIC | (/[aeiouy]/i.test(character) ? VOWEL : 0) | (/[g-z]/i.test(character) ? BEYOND_HEX : 0);
 });
 
+/** One character for each byte, so that places agree. */
+const BYTEWISE = new TextDecoder("latin1");
 const TIME = /(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\b[IWEF]\d{4} |^\S{1,12} {1,2}\d{1,2} )?\d\d:\d\d:\d\d(?:[.,]\d{1,9}Z?)?/g;
+const GROUP = "[0-9a-f]{1,4}";
+const IPV4 = String.raw`\b(?:\d{1,3}\.){3}\d{1,3}`;
+const IPV6 = String.raw`(?:\b${GROUP}(?::${GROUP}){7}|(?:\b${GROUP}(?::${GROUP}){0,6})?::${GROUP}(?::${GROUP}){0,6})\]?`;
 /** A port from 32768 up was picked by the kernel for one connection, and is no part of the address. */
-const ADDRESS =
-  /(?:\b(?:\d{1,3}\.){3}\d{1,3}|(?:\b[0-9a-f]{1,4}(?::[0-9a-f]{1,4}){7}|(?:\b[0-9a-f]{1,4}:){0,7}:(?::?[0-9a-f]{1,4}){1,7})\]?)(?::(?:[12]?\d{1,4}|3[01]\d{3}|32[0-7]\d\d)\b)?/gi;
+const PORT = String.raw`:(?:[12]?\d{1,4}|3[01]\d{3}|32[0-6]\d\d|327[0-6]\d)\b`;
+const ADDRESS = new RegExp(`(?:${IPV4}|${IPV6})(?:${PORT})?`, "gi");
 
 /** The values that a slot has had to no effect, and how many it takes. An address has no trial, and always counts. */
 type Trial = { readonly needed: number; readonly values: Set<number> } | undefined;
@@ -68,7 +73,8 @@ export class Wordings<Outcome> {
   learn(outcome: Outcome, bytes: Uint8Array, start: number, end: number): void {
     if (this.isFirstSight()) return;
     if (++this.remembered > MOST_REMEMBERED) this.forget();
-    const slots = Array.from({ length: this.slotCount }, (_, slot) => this.slots[slot] as number);
+    const slots: number[] = [];
+    for (let slot = 0; slot < this.slotCount; slot++) slots.push(this.slots[slot] as number);
     const wording: Wording<Outcome> = this.present() ?? {
       hits: this.hits,
       isIgnored: slots.map(() => false),
@@ -79,7 +85,8 @@ export class Wordings<Outcome> {
     const sample = wording.samples.get(outcome);
     if (sample) {
       wording.trials ??= this.trialsOf(bytes, start, end);
-      for (const [slot, trial] of wording.trials.entries()) {
+      for (let slot = 0; slot < slots.length; slot++) {
+        const trial = wording.trials[slot];
         if (!trial || slots[slot] === sample[slot] || trial.values.add(slots[slot] as number).size < trial.needed)
           continue;
         wording.isIgnored[slot] = true;
@@ -144,8 +151,7 @@ export class Wordings<Outcome> {
   }
 
   private trialsOf(bytes: Uint8Array, start: number, end: number): Trial[] {
-    // One character for each byte, so that places agree.
-    const text = new TextDecoder("latin1").decode(bytes.subarray(start, end));
+    const text = BYTEWISE.decode(bytes.subarray(start, end));
     const within = (pattern: RegExp): ((place: number) => boolean) => {
       const spans = Array.from(text.matchAll(pattern));
       return (place) => spans.some(({ index, 0: span }) => place >= index && place < index + span.length);
