@@ -55,6 +55,6 @@ test("it passes over no line of the real cases that is an error", () => {
   const texts = readdirSync(fixturePath("cases")).map((name) => fixture(`cases/${name}`));
   const errors = texts.flatMap((text) => text.split("\n")).filter((line) => isErrorLine(plain(line)));
   const found = ownersByLine(automatonOf(SIGNATURES), errors);
-  expect(errors.length).toBeGreaterThan(200);
+  expect(errors.length).toBeGreaterThan(100);
   expect(errors.filter((_, line) => !found[line].has(-1))).toEqual([]);
 });

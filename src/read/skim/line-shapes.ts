@@ -40,9 +40,11 @@ export function isLogLine(bytes: Uint8Array, start: number, end: number): boolea
 export const isJsonRecord = (bytes: Uint8Array, start: number): boolean =>
   bytes[start] === BRACE && bytes[start + 1] === QUOTE;
 
+export const isEmpty = (start: number, end: number): boolean => end - start < 2;
+
 /** The rest of a message of several lines, or one of the journal's own remarks. */
 export const continuesLog = (bytes: Uint8Array, start: number, end: number): boolean =>
-  end - start < 2 || isIndented(bytes, start) || (bytes[start] === DASH && bytes[start + 1] === DASH);
+  isEmpty(start, end) || isIndented(bytes, start) || (bytes[start] === DASH && bytes[start + 1] === DASH);
 
 /** Marks the bytes of which every shell prompt has one: its sign, an "@", or the first byte of "➜" and "λ". */
 const IN_PROMPT = new Uint8Array(256);

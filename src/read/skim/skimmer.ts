@@ -103,7 +103,7 @@ export class Skimmer {
   private begin(isLog: boolean, start: number, end: number): boolean {
     const { allowance, window } = this;
     this.number++;
-    this.isInLog = isLog;
+    this.isInLog = isLog && !shape.isEmpty(start, end);
     if (isLog) return !this.stretch.isLog && allowance.coversLogLine(end - start);
     if (this.opensSection(start, end)) return true;
     if (this.isExact && shape.startsWith(window.bytes, start, "[not collected: ")) return true;
