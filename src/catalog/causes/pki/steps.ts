@@ -9,10 +9,11 @@ export function namesIn(file: string | Shell): Shell {
 
 /**
  * Ends the programs of static pods, which the kubelet then starts again with their files read afresh. It needs no
- * runtime client, which many hosts lack. The kernel keeps 15 characters of a program's name.
+ * runtime client, which many hosts lack. It keeps to the host's network, which spares an application's own etcd. The
+ * kernel keeps 15 characters of a program's name.
  */
 export function restartStaticPods(names: string): Shell {
-  return sh`sudo pkill -x ${names
+  return sh`sudo pkill --ns 1 --nslist net -x ${names
     .split("|")
     .map((name) => name.slice(0, 15))
     .join("|")}`;
