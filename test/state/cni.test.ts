@@ -1,5 +1,17 @@
 import { expect, test } from "vitest";
-import { append, drop, expectClear, expectFromState, objects, printing, replace } from "../support/collected.js";
+import { CATALOG, SIGNATURES } from "../../src/catalog/index.js";
+import { read } from "../../src/read/index.js";
+import { assess } from "../../src/reason/index.js";
+import {
+  append,
+  collected,
+  drop,
+  expectClear,
+  expectFromState,
+  objects,
+  printing,
+  replace,
+} from "../support/collected.js";
 
 const PLUGIN = "worker1/plugin.txt";
 const NO_CLUSTER = drop(/^cluster\//);
@@ -55,6 +67,16 @@ test("a stale config is known by its content, and all that hide the live one are
   expect(JSON.stringify(finding.fix)).toMatch(/05-net.conflist.*10-canal.conflist/);
   expect(finding.explanation).toContain("cp has no such file");
   await expectFromState(file("05-podman.conflist", PODMAN), "cni.stale-config", W1);
+});
+
+test("a repair never sets aside a node's last config", async () => {
+  const refusals = async (...changes) => {
+    const { repairs } = assess(await read(collected(...changes), SIGNATURES), CATALOG, "en");
+    return repairs.filter(({ cause }) => cause === "cni.stale-config").map(({ refusal }) => refusal?.en);
+  };
+  const stale = file("10-canal.conflist", CALICO);
+  expect(await refusals(stale)).toEqual([undefined]);
+  expect(await refusals(emptied(PLUGIN), stale)).toEqual([expect.stringContaining("no other config")]);
 });
 
 test("pods that the stale plugin set up are named", async () => {

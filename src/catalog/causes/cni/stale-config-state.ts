@@ -116,7 +116,7 @@ function look(host: Host, inquiry: Inquiry): Observation[] {
       file: config.entry.name,
       path: config.path,
       directory: listing.path ?? "",
-      ...(live && { hidden: live.entry.name }),
+      ...(live ? { hidden: live.entry.name } : { noneLive: "yes" }),
       ...(live?.plugin?.pods && live.plugin !== config.plugin && { live: live.plugin.name }),
       ...(sibling && { sibling }),
     };

@@ -117,13 +117,19 @@ export const staleConfig: Cause = {
     },
   ],
   isRepairable: true,
-  refusesRepair: ({ value }) =>
-    value("bothDeployed") === undefined
-      ? undefined
-      : {
-          en: "two plugins' agents are both deployed, and which one is wanted is for you to say",
-          zh: "两个插件的 agent 都已部署，保留哪一个需要由你决定",
-        },
+  refusesRepair: ({ value }) => {
+    if (value("bothDeployed")) {
+      return {
+        en: "two plugins' agents are both deployed, and which one is wanted is for you to say",
+        zh: "两个插件的 agent 都已部署，保留哪一个需要由你决定",
+      };
+    }
+    if (!value("noneLive")) return undefined;
+    return {
+      en: "no other config would be left, so install the wanted plugin on this node first",
+      zh: "移走后将不剩任何配置，请先在该节点上安装需要的插件",
+    };
+  },
   fix: ({ value, values, site }) => {
     const directory = value("directory") ?? cniConfigDirectory(site);
     if (value("bothDeployed")) {
