@@ -1,4 +1,5 @@
 import type { Gathered, Report } from "../model/index.js";
+import { withoutControls } from "./printable.js";
 import { type Sequel, sequelTo } from "./secrets/sequels.js";
 import { HIDDEN, hideShapes } from "./secrets/shapes.js";
 import { hideValues } from "./secrets/values.js";
@@ -33,5 +34,8 @@ export async function redactArtifacts(gathered: Gathered): Promise<TextGathered>
   return mapStrings(await asText(gathered), redact);
 }
 
-/** Values captured from the input flow into titles and commands as well as evidence. */
-export const redactReport = (report: Report): Report => mapStrings(report, redact);
+/**
+ * Values captured from the input flow into titles and commands as well as evidence. Control characters go too, since
+ * JSON leaves some of them unescaped.
+ */
+export const redactReport = (report: Report): Report => mapStrings(report, (text) => redact(withoutControls(text)));
