@@ -18,7 +18,7 @@ test("every pattern of every signature is linear, and cheap, on its own near mis
 }, 300_000);
 
 test.each([
-  ["quadratic in a run", /[\w.]+: not found/gi, / ms on /],
+  ["quadratic in a run", /(?:\d{3},)+ not found/gi, / ms on /],
   ["quadratic in its own opening", /failed to pull .*: not found/gi, /times as much/],
   ["quadratic in a lookahead", /pod coredns-(?=.*autoscaler)/gi, /times as much/],
   ["cubic", /failed to pull .* from the registry .* not found/gi, / ms on /],
