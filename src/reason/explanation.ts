@@ -74,6 +74,6 @@ export function explanationsOf(
     const effects = effectsOfLead(lead, recoveredAt, observer);
     const samples = effects.candidatesIn(all).flatMap((list) => list.find(effects.has) ?? []);
     const explained = new Set([...lead.signs, ...samples].map(({ condition }) => condition)).size;
-    return { ...lead, effects, explained, recoveredAt };
+    return { effects, explained, recoveredAt, ...lead };
   });
 }

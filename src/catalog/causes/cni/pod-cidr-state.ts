@@ -1,3 +1,4 @@
+import type { NodeRow } from "../../../model/index.js";
 import { agentFailing, nodeRows, PLUGIN_DEVICE, podTrafficFails } from "../../conditions/index.js";
 import {
   type Condition,
@@ -12,6 +13,7 @@ import {
   isHealthy,
   isNodeAgent,
   type Observation,
+  once,
   onEachHost,
   overlaps,
   pluginById,
@@ -58,6 +60,19 @@ export const flannelNetworkElsewhere: Condition = {
   },
   leadsTo: [networkRefused, subnetOutsideNetwork, agentFailing, podTrafficFails],
 };
+
+/** `start` is the whole octets that an IPv4 podCIDR fixes, which spares parsing thousands of them for each address. */
+const podCidrs = once((inquiry) =>
+  nodeRows(inquiry).flatMap((row) => {
+    const { podCidr } = row;
+    if (!podCidr) return [];
+    const octets = podCidr.includes(":") ? 0 : Number(podCidr.split("/")[1]) >> 3;
+    return [{ row, podCidr, start: podCidr.split(/[./]/, octets).join(".") }];
+  }),
+);
+
+const nodeHolding = (inquiry: Inquiry, address: string): NodeRow | undefined =>
+  podCidrs(inquiry).find(({ podCidr, start }) => address.startsWith(start) && contains(podCidr, address))?.row;
 
 /** A config written by hand may ignore the podCIDRs, so this asks whether the other nodes' subnets follow theirs. */
 function othersFollowPodCidr(host: Host, inquiry: Inquiry): boolean {
@@ -109,7 +124,7 @@ export const podCidrShadowed: Condition = {
       );
     const clashes = links.flatMap((link) =>
       link.addresses.flatMap((other) => {
-        const row = nodeRows(inquiry).find(({ podCidr = "" }) => !other.endsWith("/32") && contains(podCidr, other));
+        const row = other.endsWith("/32") ? undefined : nodeHolding(inquiry, other);
         return row?.podCidr ? [holds(link, { range: row.podCidr, other, device: link.name }, [row])] : [];
       }),
     );
