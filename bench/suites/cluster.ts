@@ -18,7 +18,7 @@ const suite: Suite = async function* (folder, seed) {
   async function loaded(plan: Plan): Promise<void> {
     const { batches, planted } = clusterOf(plan, random);
     await load(server, batches, random);
-    const { findings, verdict }: Report = JSON.parse((await runOnce(`${check} --format json`)).output);
+    const { findings, verdict }: Report = JSON.parse((await runOnce(`${check} -o json`)).output);
     assert.equal(verdict, "faults");
     assert.deepEqual(new Map(findings.map(({ cause, nodes }) => [cause, nodes])), planted);
   }

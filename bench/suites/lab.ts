@@ -22,7 +22,7 @@ const suite: Suite = async function* (folder) {
     await lab("up");
     await lab("health");
     const { LAB_DIR } = options.env;
-    const check = `${WHYNOTREADY} check --via ssh --all-nodes --ssh-config "${LAB_DIR}/ssh_config" --format json`;
+    const check = `${WHYNOTREADY} check --via ssh --all-nodes --ssh-config "${LAB_DIR}/ssh_config" -o json`;
     const { ours } = await race({ ours: `LAB_DIR="${LAB_DIR}" "${LAB}" exec operator ${check}` }, 5);
     const { verdict, gaps }: Report = JSON.parse(ours.output);
     assert.equal(verdict, "clear");

@@ -20,7 +20,7 @@ const suite: Suite = async function* (folder, seed) {
       return `${index}.txt`;
     });
     const explain = `cd "${folder}" && COLUMNS=80 ${WHYNOTREADY} explain ${files.join(" ")}`;
-    const json = (await runOnce(`${explain} --format json`)).output;
+    const json = (await runOnce(`${explain} -o json`)).output;
     const { findings }: Report = JSON.parse(json);
     assert.deepEqual(
       findings.map((finding) => [finding.cause, finding.nodes]),
