@@ -6,7 +6,7 @@ import { commandOf } from "./transcript.js";
 
 /** Text that a collector wrote. It needs no mending, and its few conventions are read here. */
 
-const GAP = /^\[not collected: (?<kind>\w+) ?(?<subject>.*)\]$/;
+const GAP = /^\[not collected: (?<kind>\w{1,20}) ?(?<subject>.*)\]$/;
 const SHOWS_FILE = /^(?:cat|more|less|kubelet-config) (\S+)$/;
 const SHOWS_SETTINGS =
   /^(?:cat \S+(?<!\.log)$|kubelet-config|ps |host-facts|proxy-variables|containerd config|iptables|nft |ls )/;
@@ -80,7 +80,7 @@ export function splitCollected(
 
 export function gapsOf(source: string, sections: readonly Section[]): Omission[] {
   return sections.flatMap(({ gap }) => {
-    const reason = gap && GAP_REASONS[gap.kind]?.(gap.subject);
+    const reason = gap && Object.hasOwn(GAP_REASONS, gap.kind) && GAP_REASONS[gap.kind]?.(gap.subject);
     return reason ? [{ source, reason, isUnread: gap.kind === "timeout" || gap.kind === "denied" }] : [];
   });
 }

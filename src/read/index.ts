@@ -10,6 +10,7 @@ import { Matcher } from "./match.js";
 import { MessageLog } from "./messages.js";
 import { joinNamespaces } from "./namespaces.js";
 import { parse, split } from "./sections.js";
+import { settingsGaps } from "./settings/files.js";
 import { noLosses, reasonsFor } from "./skim/losses.js";
 
 const EMPTY: Text = { en: "it is empty", zh: "内容为空" };
@@ -34,7 +35,9 @@ async function readArtifact(given: Artifact, signatures: readonly Signature[]): 
       found.push(documents.facts);
       for (const section of sections) {
         log.read(section, matcher);
-        for (const reader of isCollectedLog(section) ? [readClock] : FORMAT_READERS) {
+        const isLog = isCollectedLog(section);
+        if (!isLog) omissions.push(await settingsGaps(source, section));
+        for (const reader of isLog ? [readClock] : FORMAT_READERS) {
           const facts = await reader(section);
           if (facts.length > 0) found.push(facts);
         }

@@ -24,6 +24,7 @@ export interface Compiled {
 /** A pattern sees this much on either side of its anchor, which bounds its cost on a hostile line. */
 const REACH = 1500;
 const MOST_WINDOWS = 32;
+const CUT_MARK_LENGTH = 3;
 
 /** A sentence that denies or merely supposes the message that it goes on to quote. */
 const DISOWNING_PROSE =
@@ -147,7 +148,11 @@ export class Matcher {
     const whole = line.isCollected ? undefined : completed(line, line.text === this.lastText, this.all);
     if (!whole) return [];
     const stub = line.text.toLowerCase();
-    const isNew = ({ anchor, signature }: Compiled): boolean => !signature.reads && !stub.includes(anchor);
+    const lower = whole.text.toLowerCase();
+    const isNew = ({ anchor, signature }: Compiled): boolean =>
+      !signature.reads &&
+      lower.includes(anchor, stub.length - anchor.length - CUT_MARK_LENGTH) &&
+      !stub.includes(anchor);
     return matchesAmong(this.all.filter(isNew), whole, command);
   }
 

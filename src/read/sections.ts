@@ -37,7 +37,6 @@ async function parsePassage(about: About, passage: Passage | Listed): Promise<Pa
     (line, index) => documents.replaced.get(number + index) ?? way.records(about.source, number + index, line),
   );
   return {
-    omissions: [],
     ...documents,
     records: repeats ? records.map((record) => ({ ...record, repeats })) : records,
     lineCount: lines.length,

@@ -62,7 +62,7 @@ export function absentProxy(host: Host, inquiry: Inquiry): Observation | undefin
 const destinations = (host: Host): string[] =>
   natTables(host)
     .flat()
-    .flatMap(({ spec }) => /default\/kubernetes:.* --to-destination (\S+)/.exec(spec)?.[1] ?? []);
+    .flatMap(({ spec }) => /default\/kubernetes:.{0,500} --to-destination (\S+)/.exec(spec)?.[1] ?? []);
 
 /** The Service's rules are entered, but end nowhere or at an address that is no longer an API server's. */
 function leadsAstray(host: Host, inquiry: Inquiry): boolean {

@@ -14,7 +14,7 @@ export interface Documents {
   readonly facts: Fact[];
   /** By line number, what stands in for the lines of a document: its messages, each tied to its subject. */
   readonly replaced: Map<number, Line[]>;
-  readonly omissions?: Omission[];
+  readonly omissions: Omission[];
 }
 
 const unreadObject = (line: number, problem: Text): Text => ({

@@ -13,7 +13,7 @@ export function readSurvey({ command, lines, isExact }: Section): SettingFact[] 
       variablesIn(line.shown).map((pair) => settingAt(line, ownerOfProgram(program), pair)),
     );
   return lines.flatMap((line) => {
-    const [, key, value = ""] = /^([\w.-]+)=\s*(\S.*?)\s*$/.exec(line.shown) ?? [];
+    const [, key, value = ""] = /^([\w.-]+)=\s*(\S.*)$/.exec(line.shown.trimEnd()) ?? [];
     return subject && key ? [settingAt(line, subject, [key, value])] : [];
   });
 }

@@ -26,6 +26,8 @@ interface File extends Omit<Artifact, "content"> {
   readonly role?: Role;
 }
 
+/** Only the end of a longer one is used, since the layouts try many patterns on each. */
+const LONGEST_PATH = 1024;
 const HIDDEN = /(?:^|\/)(?:\.|__MACOSX\/)/;
 /** A time before Kubernetes is one that a packer made up. */
 const EARLIEST = Date.UTC(2015, 0);
@@ -85,7 +87,7 @@ async function* openFile(file: File, context: Context): AsyncGenerator<Piece> {
 
 async function* visible(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
   for await (const entry of entries) {
-    const path = entry.path.replace(/^(?:\.{0,2}\/)+/, "");
+    const path = entry.path.slice(-LONGEST_PATH).replace(/^(?:\.{0,2}\/)+/, "");
     if (!HIDDEN.test(path)) yield { ...entry, path };
   }
 }
