@@ -10,7 +10,7 @@ import type { ConfigMap, DaemonSet, Endpoints, Event, KubeObject, Lease, Node, S
 import { pathOf } from "./objects.js";
 import type { ClusterOutline } from "./outline.js";
 import { outlineOf } from "./outline-of.js";
-import { readPods, surveyPods } from "./pods.js";
+import { readPods, type SystemReads, surveyPods } from "./pods.js";
 import { isSystem } from "./system.js";
 import { type Kind, trim } from "./trim.js";
 import { gatherUnusable } from "./unusable.js";
@@ -88,9 +88,10 @@ async function readCluster(client: ClusterClient, progress: Watcher["progress"])
   };
 
   progress?.({ en: "listing nodes and pods", zh: "正在列出节点和 Pod" });
+  const systemReads: SystemReads = new Map();
   const [nodes, survey, daemonSets, events, leases, csrs] = await Promise.all([
     list<Node>("Node", "/api/v1/nodes"),
-    read(surveyPods(client)),
+    read(surveyPods(client, systemReads)),
     list<DaemonSet>("DaemonSet", "/apis/apps/v1/daemonsets", {}, ({ metadata }) => isSystem(metadata)),
     list<Event>("Event", "/api/v1/events", { fieldSelector: "type=Warning" }),
     // Ages are counted from this moment, or a slow read of something else would make every lease look stale.
@@ -109,7 +110,7 @@ async function readCluster(client: ClusterClient, progress: Watcher["progress"])
     list<Service>("Service", pathOf("kube-system", "services"), { labelSelector: "k8s-app=kube-dns" }, servesDns),
     each<Endpoints>("Endpoints", [pathOf("default", "endpoints", "kubernetes")]),
     each<ConfigMap>("ConfigMap", configMapPaths(workloads)),
-    survey.found && readPods(client, survey.found),
+    survey.found && readPods(client, survey.found, systemReads),
   ]);
   const now = client.now();
   const state = {

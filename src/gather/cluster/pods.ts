@@ -61,9 +61,22 @@ function summariesIn({ columnDefinitions, rows, items }: Table): PodSummary[] {
   ];
 }
 
-/** The system pods and the unhealthy ones, in all namespaces. */
-export function surveyPods(client: ClusterClient): Promise<PodSummary[]> {
-  return client.pages("/api/v1/pods", summariesIn, { accept: AS_TABLE, query: { limit: "1000" } });
+/** By namespace, the reads of its system pods. */
+export type SystemReads = Map<string | undefined, Promise<Pod[] | ApiError>>;
+
+const keepSystem = (pod: Pod): Pod | undefined =>
+  isSystem(pod.metadata) && !isOurs(pod.metadata) ? trim("Pod", pod) : undefined;
+
+/** The system pods and the unhealthy ones, in all namespaces. A system pod's row starts the read of its namespace. */
+export function surveyPods(client: ClusterClient, reads: SystemReads): Promise<PodSummary[]> {
+  const take = (page: Table): PodSummary[] => {
+    const summaries = summariesIn(page);
+    for (const { namespace } of summaries.filter(isSystem)) {
+      if (!reads.has(namespace)) reads.set(namespace, attempt(client.list(pathOf(namespace, "pods"), keepSystem)));
+    }
+    return summaries;
+  };
+  return client.pages("/api/v1/pods", take, { accept: AS_TABLE, query: { limit: "1000" } });
 }
 
 const bounded = (count: number): Omission => ({
@@ -74,8 +87,11 @@ const bounded = (count: number): Omission => ({
   },
 });
 
-export async function readPods(client: ClusterClient, survey: readonly PodSummary[]): Promise<Pods> {
-  const namespaces = new Set(survey.filter(isSystem).map(({ namespace }) => namespace));
+export async function readPods(
+  client: ClusterClient,
+  survey: readonly PodSummary[],
+  reads: SystemReads,
+): Promise<Pods> {
   const others = survey.filter((pod) => !isSystem(pod)).sort((a, b) => Number(b.isStuck) - Number(a.isStuck));
   const sample = spread(others, ({ node }) => node).slice(0, MOST_UNHEALTHY);
   // So that a fault on more nodes than the sample holds is still seen on each of them.
@@ -83,12 +99,8 @@ export async function readPods(client: ClusterClient, survey: readonly PodSummar
   const sketches = new Map(
     others.flatMap(({ node, sketch }) => (sketch && !sampled.has(node) ? [[node, sketch]] : [])),
   );
-  const keepSystem = (pod: Pod): Pod | undefined =>
-    isSystem(pod.metadata) && !isOurs(pod.metadata) ? trim("Pod", pod) : undefined;
-
-  const lists = [...namespaces].map((namespace) => attempt(client.list(pathOf(namespace, "pods"), keepSystem)));
   const [system, unhealthy] = await Promise.all([
-    Promise.all(lists),
+    Promise.all(reads.values()),
     client.getEach<Pod>(sample.map(({ namespace, name }) => pathOf(namespace, "pods", name))),
   ]);
   const failed = system.find((result) => result instanceof ApiError);
