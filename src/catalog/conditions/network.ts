@@ -18,7 +18,6 @@ import {
   pluginOfPod,
   podRows,
   podsThat,
-  sameHost,
   says,
   systemListings,
 } from "../kit/index.js";
@@ -67,10 +66,16 @@ export const agentHealthy: Condition = {
   title: { en: "the network plugin's pod runs and is ready", zh: "网络插件的 Pod 已运行并就绪" },
   neutral: true,
   observe: (inquiry) => {
-    const agents = podRows(inquiry, AGENT_POD).filter(isNodeAgent);
+    const nodes = new Set(
+      podRows(inquiry, AGENT_POD)
+        .filter(isNodeAgent)
+        .map(({ node }) => node),
+    );
+    const hasAgent = ({ node }: Observation): boolean =>
+      node ? nodes.has(node) || nodes.has(undefined) : nodes.size > 0;
     return podsThat(inquiry, AGENT_POD, (row) => !isHealthy(row))
       .map((seen) => ({ ...seen, holds: !seen.holds }))
-      .filter((seen) => !seen.holds || agents.some((agent) => sameHost(agent, seen)));
+      .filter((seen) => !seen.holds || hasAgent(seen));
   },
 };
 

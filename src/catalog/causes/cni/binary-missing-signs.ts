@@ -57,7 +57,7 @@ export const liveBinaryAbsent: Condition = {
   observe: (inquiry) =>
     inquiry.seen(ownBinaryAbsent).flatMap((call) => {
       const plugin = pluginOfFile(call.values.binary ?? "");
-      const agents = podRows(inquiry, AGENT_POD).filter((row) => isNodeAgent(row) && sameHost(row, call));
+      const agents = podRows(inquiry, AGENT_POD).filter((row) => sameHost(row, call) && isNodeAgent(row));
       const agent = agents.find((row) => plugin && isPodOf(plugin, row) && isHealthy(row));
       return agent ? [holds(call, call.values, [agent])] : [];
     }),

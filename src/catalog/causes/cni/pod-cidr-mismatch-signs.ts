@@ -38,15 +38,15 @@ export const subnetOutsideNetwork: Condition = {
   id: "flannel-subnet-outside-network",
   title: { en: "FLANNEL_SUBNET lies outside FLANNEL_NETWORK", zh: "FLANNEL_SUBNET 不在 FLANNEL_NETWORK 之内" },
   uses: [flannelSubnet, pluginRange],
-  observe: (inquiry) =>
-    inquiry.seen(flannelSubnet).flatMap((subnet) => {
+  observe: (inquiry) => {
+    const networks = inquiry.seen(pluginRange).filter(({ evidence }) => evidence.text.includes("FLANNEL_NETWORK"));
+    const [[first], ranges] = [networks, [...new Set(networks.map(({ values }) => values.range ?? ""))]];
+    return inquiry.seen(flannelSubnet).flatMap((subnet) => {
       const { podCidr = "" } = subnet.values;
-      const networks = inquiry.seen(pluginRange).filter(({ evidence }) => evidence.text.includes("FLANNEL_NETWORK"));
-      const verdicts = networks.map(({ values }) => contains(values.range ?? "", podCidr));
-      const [first] = networks;
-      if (!first || verdicts.some((isInside) => isInside !== false)) return [];
+      if (!first || ranges.some((range) => contains(range, podCidr) !== false)) return [];
       return [holds(subnet, { plugin: "flannel", podCidr, network: first.values.range ?? "" }, [first])];
-    }),
+    });
+  },
   leadsTo: [serviceTimeoutFromPod],
 };
 

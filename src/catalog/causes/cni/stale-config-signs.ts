@@ -13,11 +13,13 @@ import {
   type Inquiry,
   isPodOf,
   type Observation,
+  once,
   type Plugin,
   pluginById,
   pluginOfFile,
   pluginOfPod,
   podRows,
+  podsOn,
   sameHost,
   says,
   systemListings,
@@ -57,13 +59,15 @@ interface Shadowing {
   readonly hidden: DirectoryEntry;
 }
 
+const hasPods = once((inquiry, plugin: Plugin) => podRows(inquiry, AGENT_POD).some((row) => isPodOf(plugin, row)));
+
 function shadowings(inquiry: Inquiry): Shadowing[] {
   return configDirectories(inquiry).flatMap((listing) => {
     const configs = listing.entries.filter(({ name, isDirectory }) => isConfigFile(name) && !isDirectory);
     const sorted = configs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
     const winner = pluginOfFile(sorted[0]?.name ?? "");
     const hidden = sorted.find(({ name }) => pluginOfFile(name) !== winner && pluginOfFile(name)?.pods);
-    const isDeployed = winner && podRows(inquiry, AGENT_POD).some((row) => isPodOf(winner, row));
+    const isDeployed = winner && hasPods(inquiry, winner);
     if (!winner || !hidden || isDeployed) return [];
     return [{ listing, winner, hidden, files: sorted.filter(({ name }) => pluginOfFile(name) === winner) }];
   });
@@ -76,21 +80,21 @@ function observed({ listing, winner, files, hidden }: Shadowing, also: readonly 
   );
 }
 
-const liveAgents = ({ rows }: PodsFact): PodRow[] => rows.filter(({ name }) => AGENT_POD.test(name));
+const liveAgents = once((_, { rows }: PodsFact): readonly PodRow[] => rows.filter(({ name }) => AGENT_POD.test(name)));
 
 export const readyTooEarly: Condition = {
   id: "ready-before-plugin",
   title: { en: "the node was Ready before a network plugin was installed", zh: "尚未安装网络插件，节点就已经是 Ready" },
-  observe: (inquiry) =>
-    readyNodes(inquiry).flatMap((node) => {
-      const pods = podRows(inquiry, /./).filter((row) => row.node === node.node);
+  observe: (inquiry) => {
+    const shadowed = new Set(shadowings(inquiry).map(({ listing }) => listing.node));
+    return readyNodes(inquiry).flatMap((node) => {
+      const pods = shadowed.has(node.node) ? podsOn(inquiry, node.node) : [];
       const agentAge = pods.find(({ name }) => AGENT_POD.test(name))?.ageSeconds;
       // No pod is older than its node, so at least this long passed between the two listings.
-      const elapsed =
-        Math.max(...pods.map(({ ageSeconds = 0 }) => ageSeconds)) - (node.ageSeconds ?? Number.POSITIVE_INFINITY);
-      const isShadowed = shadowings(inquiry).some(({ listing }) => listing.node === node.node);
-      return agentAge !== undefined && agentAge < elapsed && isShadowed ? [holds(node)] : [];
-    }),
+      const oldest = pods.reduce((most, { ageSeconds = 0 }) => Math.max(most, ageSeconds), 0);
+      return agentAge !== undefined && agentAge < oldest - (node.ageSeconds ?? Infinity) ? [holds(node)] : [];
+    });
+  },
 };
 
 export const staleFileWins: Condition = {
@@ -106,7 +110,7 @@ export const staleFileWins: Condition = {
         ({ allNamespaces }) => allNamespaces || winner.inKubeSystem || !winner.pods,
       );
       const agents = listing
-        ? liveAgents(listing).filter(({ name }) => pluginOfPod(name) === pluginOfFile(hidden.name))
+        ? liveAgents(inquiry, listing).filter(({ name }) => pluginOfPod(name) === pluginOfFile(hidden.name))
         : [];
       // Flannel may run as a service or inside k3s, and a bridge needs no agent, so only a live rival shows them stale.
       const needsRival = winner.id === "flannel" || !winner.pods;
@@ -134,11 +138,11 @@ export const absentPluginCalled: Condition = {
   observe: (inquiry) =>
     inquiry.seen(pluginCallFails).flatMap((call) => {
       const plugin = pluginById(call.values.plugin);
-      if (!plugin || podRows(inquiry, AGENT_POD).some((row) => isPodOf(plugin, row))) return [];
+      if (!plugin || hasPods(inquiry, plugin)) return [];
       const listing = systemListings(inquiry).find(
-        (pods) => liveAgents(pods).length > 0 || (pods.allNamespaces && plugin.id !== "flannel"),
+        (pods) => liveAgents(inquiry, pods).length > 0 || (pods.allNamespaces && plugin.id !== "flannel"),
       );
-      const [rival] = listing ? liveAgents(listing) : [];
+      const [rival] = listing ? liveAgents(inquiry, listing) : [];
       const live = pluginOfPod(rival?.name ?? "")?.name;
       const values = { stale: plugin.name, usualFile: plugin.usualFile, ...(live && { live }) };
       return listing ? [{ ...holds(call, values, [rival ?? listing]), last: call.last }] : [];

@@ -69,11 +69,12 @@ export const domainDiffers: Condition = {
   },
   uses: [kubeletCannotFindNode],
   observe: (inquiry) => {
-    const rows = nodeRows(inquiry);
+    const names = new Set(nodeRows(inquiry).map(({ name }) => name));
+    const byShortName = new Map(nodeRows(inquiry).map((row) => [withoutDomain(row.name), row]));
     return inquiry.seen(kubeletCannotFindNode).flatMap((seen) => {
       const claimed = seen.values.name;
-      if (!claimed || rows.some(({ name }) => name === claimed)) return [];
-      const row = rows.findLast(({ name }) => withoutDomain(name) === withoutDomain(claimed));
+      if (!claimed || names.has(claimed)) return [];
+      const row = byShortName.get(withoutDomain(claimed));
       return row && !row.ready ? [holds(seen, { claimed, certified: row.name }, [row])] : [];
     });
   },

@@ -19,6 +19,7 @@ import {
   everywhere,
   Host,
   holds,
+  indexBy,
   often,
   rarely,
   type Step,
@@ -60,9 +61,8 @@ const proxyPodAbsent: Condition = {
         // Where the host was collected, its processes say it better.
         ({ node }) => node && !served.has(node) && !new Host(inquiry, node).survey("hostname"),
       );
-      return nodes
-        .filter(({ node }, index) => nodes.findIndex((other) => other.node === node) === index)
-        .map((row) => holds(row, {}, proxies.slice(0, 2)));
+      const onNode = indexBy(nodes, ({ node }) => node);
+      return nodes.filter((row) => onNode(row.node)[0] === row).map((row) => holds(row, {}, proxies.slice(0, 2)));
     }),
 };
 
