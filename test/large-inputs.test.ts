@@ -192,10 +192,67 @@ describe("past a limit, the report says so", () => {
   });
 });
 
-test("a line does not take its node from a heading that may not be its own", async () => {
-  const heading = (node) => `10:00:00 CST message: [${node}]\n`;
-  const [fact] = await factsOf(`${heading("w1")}${QUIET}${heading("w2")}${QUIET_LINE}10:00:01 ${BRIDGE}\n`, "message");
-  expect(fact.node).not.toBe("w1");
+describe("the node of a line in a skimmed input", () => {
+  const nodesOf = async (text) =>
+    (await factsOf(text, "message"))
+      .filter(({ signature }) => BRIDGE.includes(signature.anchor))
+      .map(({ node }) => node);
+  const bare = `E0302 10:00:01.000001 9 cni.go:7] ${BRIDGE}\n`;
+  const NOISE = "I0302 10:00:00.000001 9 status.go:7] all is well\n".repeat(25_000);
+
+  test.each([
+    ["KubeKey", (node) => `10:00:00 CST message: [${node}]\n`],
+    ["Ansible's log file", (node) => `2024-03-02 10:00:00,123 p=9 u=root n=ansible | fatal: [${node}]: FAILED! => {\n`],
+    ["kubectl describe", (node) => `Name: ${node}\nRoles: <none>\n`],
+    ["a prompt after Ctrl-C", (node) => `I0302 10:00:00.000001 9 a.go:7] fine^C[root@${node} ~]# cat cni.log\n`],
+    ["a prompt with a time", (node) => `[10:00:01] [root@${node} ~]# cat cni.log\n`],
+    ["an indented prompt", (node) => ` ops@${node}:~$ cat cni.log\n`],
+  ])("comes from %s", async (_, heading) => {
+    expect(await nodesOf(`${heading("w1")}${NOISE}${heading("w2")}${bare}${NOISE}`)).toEqual(["w2"]);
+  });
+
+  test("is unknown where lines that may have named another were passed over", async () => {
+    expect(await nodesOf(`Name: w1\nRoles: <none>\n${NOISE}${bare}`)).toEqual([undefined]);
+  });
+
+  test.each([
+    ["only carriage returns", (text) => text.replaceAll("\n", "\r")],
+    ["no line ends at all", (text) => text.replaceAll("\n", " ")],
+    ["a tenth of its line ends", (text) => text.replace(/(?:.*\n){10}/g, (ten) => `${ten.replaceAll("\n", " ")}\n`)],
+  ])("is kept with %s", async (_, damage) => {
+    const faults = ["w1", "w2", "w3"].map((host) => `${QUIET_LINE.repeat(4003)}${kubelet(1, BRIDGE, host)}\n`);
+    expect((await nodesOf(damage(`${QUIET}${faults.join("")}`))).sort()).toEqual(["w1", "w2", "w3"]);
+  });
+});
+
+describe("a skimmed journal loses no message", () => {
+  test("that differs from a thousand harmless ones only in a port", async () => {
+    const blocked = (index) =>
+      `Mar 02 ${clock(index)} w1 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=10.0.0.7 DST=10.0.0.5 PROTO=TCP DPT=${index === 900 ? 6443 : 20_000 + index} SYN`;
+    const facts = await factsOf(`${QUIET}${times(1000, blocked)}`, "message");
+    expect(facts.map(({ values, at }) => `${values.port} ${at.line}`)).toEqual([`6443 ${QUIET_LINES + 901}`]);
+  });
+
+  test("that grep coloured in part", async () => {
+    const coloured = kubelet(1, BRIDGE).replace("IP address", "\x1b[01;31m\x1b[KIP\x1b[m\x1b[K address");
+    expect(brief(await explain(`${QUIET}${coloured}\n${QUIET}`))[0]).toContain(FAULT.cause);
+  });
+
+  test("nor its line number to a carriage return in mid-line", async () => {
+    const report = await explain(`${QUIET}${kubelet(1, `pulling 10%\\rpulling 90%\r${BRIDGE}`)}\n${QUIET}`);
+    expect(report.findings[0].evidence[0].line).toBe(QUIET_LINES + 1);
+  });
+});
+
+test("a routing table that was cut short proves no absence", async () => {
+  const routes = times(9000, (index) => `10.${index >> 8}.${index & 255}.0/24 via 10.0.0.7 dev eth0`);
+  const [table] = await factsOf(`${QUIET}[root@w1 ~]# ip route\n${routes}default via 10.0.0.1 dev eth0\n`, "routes");
+  expect(table.complete).toBe(false);
+});
+
+test("a large list with no items is not an empty file", async () => {
+  const list = `{"apiVersion":"v1","kind":"List",${" ".repeat(1_100_000)}"items":[]}`;
+  expect((await readingOf(list)).readable).toBe(1);
 });
 
 test("the logs of a large collected transcript each keep their pod", async () => {

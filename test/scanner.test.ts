@@ -5,8 +5,8 @@ import { SIGNATURES } from "../src/catalog/index.js";
 import { isErrorLine } from "../src/read/log-prefix.js";
 import { compiled } from "../src/read/match.js";
 import { buildAutomaton } from "../src/read/skim/automaton.js";
+import { automatonOf } from "../src/read/skim/marks.js";
 import { Scanner } from "../src/read/skim/scanner.js";
-import { automatonOf } from "../src/read/skim/sense.js";
 import { plain } from "../src/text/plain.js";
 import { fixture, fixturePath } from "./support/diagnose.js";
 

@@ -22,6 +22,9 @@ const INSTALLER_HOST = new RegExp(
 const INSTALLER_NEXT_TASK = /^(?:TASK|PLAY|RUNNING HANDLER) /;
 const SEALOS_HOST = /(?:^|\[ssh\]\[)(?<node>\d{1,3}(?:\.\d{1,3}){3}):22\b/;
 
+/** The line names the host whose output follows. */
+export const headsHostOutput = (text: string): boolean => INSTALLER_HOST.test(text.slice(0, 400));
+
 /** The scheduler's event. Of the ways to rejoin it, the right one leaves the longest name. */
 export function assignmentIn(line: Line): Subject | undefined {
   if (!line.wrapped) return ASSIGNED.exec(line.text)?.groups;

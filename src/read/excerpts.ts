@@ -1,6 +1,7 @@
 import type { Artifact, Signature } from "../model/index.js";
 import { type Chunks, chunksOf, peek, sliced } from "../text/archives/chunks.js";
 import { detectEncoding } from "../text/decode.js";
+import { NEWLINE, RETURN } from "./skim/bytes.js";
 import type { Excerpt } from "./skim/excerpt.js";
 import { skim } from "./skim/index.js";
 import type { Losses } from "./skim/losses.js";
@@ -19,19 +20,33 @@ async function* asUtf8(head: Uint8Array, content: Chunks, encoding: string): Asy
   for await (const chunk of sliced(content, 256 * 1024)) yield encoder.encode(decoder.decode(chunk, { stream: true }));
 }
 
+async function* withLineFeeds(utf8: Chunks): AsyncGenerator<Uint8Array> {
+  for await (const chunk of utf8) yield chunk.map((byte) => (byte === RETURN ? NEWLINE : byte));
+}
+
 /** Decodes an artifact. A small one is a single excerpt, and a large one is skimmed. */
 export async function* excerptsOf(
   { content, ...artifact }: Artifact,
   signatures: readonly Signature[],
   losses: Losses,
 ): AsyncGenerator<Excerpt> {
-  const most = artifact.collectedAt === undefined ? WHOLE_BYTES.pasted : WHOLE_BYTES.collected;
-  const whole = (text: string): Excerpt => ({ passages: [{ number: 1, text }], command: artifact.command });
+  const isPasted = artifact.collectedAt === undefined;
+  const most = isPasted ? WHOLE_BYTES.pasted : WHOLE_BYTES.collected;
+  // A carriage return ends a line only in a text that has no line feed.
+  const whole = (text: string): Excerpt => ({
+    passages: [{ number: 1, text: isPasted && !text.includes("\n") ? text.replaceAll("\r", "\n") : text }],
+    command: artifact.command,
+  });
   if (typeof content === "string" && content.length <= most / 3) return yield whole(content);
   const { head, content: bytes } = await peek(chunksOf(content), most + 1);
   const encoding = typeof content === "string" ? "utf-8" : detectEncoding(head.subarray(0, most));
   if (!encoding) throw new NotTextError();
-  if (head.length > most) return yield* skim(artifact, asUtf8(head, bytes, encoding), signatures, losses);
+  if (head.length > most) {
+    const utf8 = asUtf8(head, bytes, encoding);
+    const opening = head.subarray(0, most);
+    const hasOnlyReturns = isPasted && !opening.includes(NEWLINE) && opening.includes(RETURN);
+    return yield* skim(artifact, hasOnlyReturns ? withLineFeeds(utf8) : utf8, signatures, losses);
+  }
   // The head is all there is, but a failure to read on surfaces here.
   for await (const chunk of bytes) yield whole(new TextDecoder(encoding).decode(chunk, { stream: true }));
 }

@@ -11,6 +11,7 @@ import { MessageLog } from "./messages.js";
 import { joinNamespaces } from "./namespaces.js";
 import { parse, split } from "./sections.js";
 import { settingsGaps } from "./settings/files.js";
+import { isListed } from "./skim/excerpt.js";
 import { noLosses, reasonsFor } from "./skim/losses.js";
 
 const EMPTY: Text = { en: "it is empty", zh: "内容为空" };
@@ -29,6 +30,7 @@ async function readArtifact(given: Artifact, signatures: readonly Signature[]): 
     for await (const excerpt of excerptsOf(artifact, signatures, losses)) {
       const { records, ...documents } = await parse(artifact, excerpt);
       hasText ||= records.some((line) => line.text !== "") || documents.facts.length + documents.omissions.length > 0;
+      hasText ||= excerpt.passages.some(isListed);
       const sections = split(artifact, records, excerpt).map(attribute);
       omissions.push(documents.omissions, gapsOf(source, sections));
       const matcher = new Matcher(signatures, records);

@@ -5,7 +5,7 @@ import type { Line, Section } from "./line.js";
 import { cleanLines } from "./mend/clean.js";
 import { splitRecords } from "./mend/split.js";
 import { attachWrapped } from "./mend/unwrap.js";
-import type { Excerpt, Listed, Passage } from "./skim/excerpt.js";
+import { type Excerpt, isListed, type Listed, type Passage } from "./skim/excerpt.js";
 import { splitTranscript } from "./transcript.js";
 
 type About = Omit<Artifact, "content">;
@@ -28,7 +28,7 @@ const COLLECTED = { lines: exactLines, records: exactRecords, sections: splitCol
 const wayOf = ({ collectedAt }: About): typeof PASTED => (collectedAt === undefined ? PASTED : COLLECTED);
 
 async function parsePassage(about: About, passage: Passage | Listed): Promise<Parsed & { lineCount: number }> {
-  if ("lines" in passage) return { ...passage, records: passage.lines };
+  if (isListed(passage)) return { ...passage, records: passage.lines };
   const { number, text, repeats } = passage;
   const way = wayOf(about);
   const lines = way.lines(text.endsWith("\r") ? text.slice(0, -1) : text);
@@ -84,9 +84,18 @@ export function split(about: About, records: readonly Line[], { command, isClose
   return [...sections, isCut ? cutShort(last) : { ...last, isClosed: isClosed || last.isClosed }];
 }
 
-/** The sections of a single line: two if it is a prompt. */
-export function sectionsOf(about: About, text: string, command: string | undefined): Section[] {
+/** The records of a single line: several where newlines were lost or escaped. */
+export function recordsOf(about: About, text: string): Line[] {
   const way = wayOf(about);
-  const records = way.lines(text.trimEnd()).flatMap((line) => way.records(about.source, 0, line));
-  return way.sections(records, about.node, command);
+  return way.lines(text.trimEnd()).flatMap((line) => way.records(about.source, 0, line));
 }
+
+/** The section that a line opens, if it is a prompt. */
+export function sectionOpenedBy(about: About, text: string): Section | undefined {
+  const section = wayOf(about).sections(recordsOf(about, text), about.node, undefined).at(-1);
+  return section?.command && section;
+}
+
+/** The section that an input begins in. It takes a line of some kind to have one. */
+export const firstSectionOf = (about: About): Section =>
+  wayOf(about).sections(recordsOf(about, "-"), about.node, about.command)[0] as Section;

@@ -32,6 +32,14 @@ const LONGEST_COMMAND = 4096;
 const HAS_PROMPT_MARK = /[@#$%➜❯λ]/;
 const FIRST_WORDS = new Set(["sudo", ...PROGRAMS.split("|")]);
 
+const OPENS_WITH_PROGRAM = new RegExp(String.raw`^\W{0,24}(?:\w{1,10}> ?){0,3}(?:sudo|ip|${PROGRAMS})\b`);
+
+/** A quick first test, for a line that is not yet mended. */
+export function mayBePrompt(text: string): boolean {
+  const head = text.slice(0, 120);
+  return HAS_PROMPT_MARK.test(head) || OPENS_WITH_PROGRAM.test(head);
+}
+
 /** V8 compiles a pattern on its first use, and these take longer to compile than a paste takes to read. */
 function promptsFor(text: string): RegExp[] {
   const prompts = HAS_PROMPT_MARK.test(text) ? [...PROMPTS_WITH_HOST] : [];

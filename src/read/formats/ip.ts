@@ -50,8 +50,7 @@ export function readRoutes({ lines, command }: Section): RoutesFact[] {
   });
   const [first] = routes;
   if (!first) return [];
-  const complete = /^(?:ip (?:-4 )?r\w*(?: show| list| s)?|route(?: -n)?|netstat -(?:rn|nr))$/.test(
-    command?.text ?? "",
-  );
+  const listsAll = /^(?:ip (?:-4 )?r\w*(?: show| list| s)?|route(?: -n)?|netstat -(?:rn|nr))$/;
+  const complete = !!command && !command.isFiltered && listsAll.test(command.text);
   return [{ kind: "routes", node: first.node, at: first.at, evidence: first.evidence, routes, complete }];
 }

@@ -37,6 +37,7 @@ export function readIptables({ lines, command, host, isExact }: Section): Iptabl
     return [{ ...sighting, kind: "iptables", rules, wholeTables: ["filter", "nat", "mangle", "raw"], backend }];
   }
   if (!headline) return [];
-  if (table && /^iptables\S* (?:-t \w+ -S|-S(?: -t \w+)?)$/.test(typed)) wholeTables.push(table);
+  if (table && !command?.isFiltered && /^iptables\S* (?:-t \w+ -S|-S(?: -t \w+)?)$/.test(typed))
+    wholeTables.push(table);
   return [{ ...stateAt(headline, headline.node), kind: "iptables", rules, wholeTables, backend }];
 }

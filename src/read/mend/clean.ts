@@ -36,6 +36,6 @@ function applyAll(text: string, rules: readonly (readonly [RegExp, string])[]): 
 
 /** Undoes what terminals, forums and editors do to text. The result has one entry per line of the input. */
 export function cleanLines(text: string): string[] {
-  const unixText = text.replace(/(?<!\r)\r+\n/g, "\n").replace(/\r/g, text.includes("\n") ? "\\n" : "\n");
+  const unixText = text.replace(/(?<!\r)\r+\n/g, "\n").replace(/\r/g, "\\n");
   return applyAll(applyAll(printable(decodeEntities(unixText)), TYPOGRAPHY), MARKUP).split("\n");
 }

@@ -19,6 +19,8 @@ export const MAY_START = /[:@]|Normal|Warning|time=/;
 /** These begin a record wherever they stand. */
 export const OUTER_START = new RegExp(`(?<![0-9](?=\\d[月월]))(?:${SYSLOG})|${EVENT}|${PROMPT}|${PREFLIGHT}`, "g");
 
+export const INNER_PROMPT = new RegExp(PROMPT);
+
 /** These may stand once inside another record, as a klog line does inside a journal line. */
 export const INNER_START = new RegExp(`${KLOG}|${LOGFMT}|${DATED}`, "g");
 

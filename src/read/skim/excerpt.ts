@@ -13,6 +13,8 @@ export interface Listed extends ListReading {
   readonly number: number;
 }
 
+export const isListed = (passage: Passage | Listed): passage is Listed => "lines" in passage;
+
 /** A part of an input that can be read by itself: all of a small one, or what was kept of a stretch of a large one. */
 export interface Excerpt {
   readonly passages: readonly (Passage | Listed)[];

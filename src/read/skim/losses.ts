@@ -26,8 +26,8 @@ const REASONS: Readonly<Record<keyof Losses, (count: number) => Text>> = {
     zh: `不同的消息太多，另有 ${count} 行已知消息未予保留`,
   }),
   state: (count) => ({
-    en: `it is too long to be read whole, so ${count} lines were searched for known messages only, and not for tables or settings`,
-    zh: `内容过长，无法全部解析，其中 ${count} 行只查找了已知消息，未读取表格或配置`,
+    en: `it is too long to be read whole, so ${count} lines were searched for known messages only. Any table or settings among them were not read`,
+    zh: `内容过长，无法全部解析，其中 ${count} 行只查找了已知消息，其中若有表格或配置则未读取`,
   }),
   long: (count) => ({
     en: `${count} lines are longer than 64 KiB, and were searched for known messages in parts`,

@@ -77,6 +77,26 @@ export class Scanner {
     return owners;
   }
 
+  /** Whether the present line holds a literal of this owner's. */
+  holds(owner: number): boolean {
+    for (let index = 0; index < this.hitCount; index++) {
+      if (this.automaton.owners[this.hits[index] as number]?.includes(owner)) return true;
+    }
+    return false;
+  }
+
+  /** The owners of the literals in some other text. */
+  ownersIn(text: string): Set<number> {
+    const { next, classOf, lineEnd, owners } = this.automaton;
+    const found = new Set<number>();
+    let state = 0;
+    for (const byte of new TextEncoder().encode(text)) {
+      state = next[(state << CLASS_BITS) | (classOf[byte] as number)] as number;
+      if (state > lineEnd) for (const owner of owners[state - lineEnd] ?? []) found.add(owner);
+    }
+    return found;
+  }
+
   private addHit(hit: number): void {
     for (let index = 0; index < this.hitCount; index++) if (this.hits[index] === hit) return;
     if (this.hitCount < MOST_HITS) this.hits[this.hitCount++] = hit;

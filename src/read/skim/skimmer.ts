@@ -1,14 +1,20 @@
 import type { Artifact, Signature } from "../../model/index.js";
+import { plain } from "../../text/plain.js";
+import { printable } from "../../text/printable.js";
+import { headsHostOutput } from "../attribute.js";
 import { LIST_HEAD_BYTES, type ListReader, type ListReading, openList } from "../documents/list-stream.js";
-import { sectionsOf } from "../sections.js";
-import { Allowance } from "./allowance.js";
+import { INNER_PROMPT } from "../mend/record-starts.js";
+import { firstSectionOf, sectionOpenedBy } from "../sections.js";
+import { mayBePrompt } from "../transcript.js";
+import { Allowance, type Listing } from "./allowance.js";
 import { decoded } from "./bytes.js";
 import type { Excerpt, Listed, Passage } from "./excerpt.js";
 import * as shape from "./line-shapes.js";
 import type { Losses } from "./losses.js";
+import { automatonOf, HEADING, PROMPT } from "./marks.js";
 import { Scanner } from "./scanner.js";
-import { automatonOf } from "./sense.js";
-import { type Head, Stretch } from "./stretch.js";
+import type { Setting } from "./sense.js";
+import { Stretch } from "./stretch.js";
 import { LONGEST_LINE, type Window } from "./window.js";
 
 /** An excerpt ends at the first fit place past this size, which bounds the memory that reading it takes. */
@@ -46,7 +52,7 @@ export class Skimmer {
     this.scanner = new Scanner(automatonOf(signatures), window.bytes);
     this.isExact = artifact.collectedAt !== undefined;
     this.command = artifact.command;
-    this.stretch = this.open(this.headsOf("-", artifact.command)[0] as Head);
+    this.stretch = this.stretchFor(firstSectionOf(artifact));
   }
 
   /** Goes through the lines in view. It stops early at a list, which the caller then streams, or with an excerpt. */
@@ -65,7 +71,7 @@ export class Skimmer {
       if (list) return list;
 
       const isKept = this.longLine
-        ? this.longLine === "kept" && this.allowance.coversText(next - start)
+        ? this.longLine === "kept" && this.allowance.spendOnText(next - start)
         : this.begin(isLog, start, end);
       if (isKept) this.stretch.keep(this.number, start, next);
       else this.stretch.count(this.number, start, end);
@@ -104,48 +110,64 @@ export class Skimmer {
     const { allowance, window } = this;
     this.number++;
     this.isInLog = isLog && !shape.isEmpty(start, end);
-    if (isLog) return !this.stretch.isLog && allowance.coversLogLine(end - start);
-    if (this.opensSection(start, end)) return true;
+    const prompt = this.promptAt(isLog, start, end);
+    if (prompt) {
+      this.openSection(prompt.text, prompt.head);
+      return true;
+    }
     if (this.isExact && shape.startsWith(window.bytes, start, "[not collected: ")) return true;
     if (this.stretch.isLog) return false;
-    if (shape.headsListing(window.bytes, start)) {
-      const isFull = this.isCut || this.size + this.stretch.size > EXCERPT_BYTES;
-      allowance.openListing();
-      if (isFull && !allowance.isSpent && shape.startsAfresh(window.bytes, start)) this.continueAfresh();
+    if (this.scanner.holds(HEADING) && headsHostOutput(plain(decoded(window.bytes, start, end)))) {
+      this.openListing("entry", true);
     }
-    if (allowance.coversText(end - start + 1)) return true;
+    if (isLog) return allowance.spendOnLogLine(end - start);
+    const listing = shape.listingAt(window.bytes, start);
+    if (listing) this.openListing(listing, shape.startsAfresh(window.bytes, start));
+    if (allowance.spendOnText(end - start + 1)) return true;
+    if (shape.isEmpty(start, end)) return false;
     this.losses.state++;
     this.isCut = true;
     return false;
   }
 
-  private opensSection(start: number, end: number): boolean {
+  /** Cheap tests come first, since nearly every line is asked. */
+  private promptAt(isLog: boolean, start: number, end: number): { text: string; head: Setting["head"] } | undefined {
     const { bytes } = this.window;
-    const isWorthAsking = this.isExact
+    const mayBeWithin = !this.isExact && this.scanner.holds(PROMPT);
+    const mayBeAtStart = this.isExact
       ? !this.artifact.command && shape.startsWith(bytes, start, "$ ")
-      : !this.allowance.isSpent || shape.mayBePrompt(bytes, start, end);
-    const text = isWorthAsking ? decoded(bytes, start, end) : "";
-    const head = isWorthAsking ? this.headsOf(text, undefined).at(-1) : undefined;
-    if (!head?.command) return false;
+      : (!isLog && !this.allowance.isSpent) ||
+        ((!isLog || shape.isIndented(bytes, start)) && shape.hasPromptSign(bytes, start, end));
+    if (!mayBeWithin && !mayBeAtStart) return undefined;
+    const text = decoded(bytes, start, end);
+    const isWorthAsking = (mayBeAtStart && mayBePrompt(text)) || (mayBeWithin && INNER_PROMPT.test(printable(text)));
+    const head = isWorthAsking && sectionOpenedBy(this.artifact, text);
+    return head ? { text, head } : undefined;
+  }
+
+  private openSection(text: string, head: Setting["head"]): void {
     this.endStretch();
     if (this.isCut || this.size > EXCERPT_BYTES) {
       this.endExcerpt(true);
       this.command = undefined;
     }
     this.prompt = { number: this.number, text };
-    this.stretch = this.open(head);
-    return true;
+    this.isInLog = false;
+    this.stretch = this.stretchFor(head);
   }
 
-  private headsOf(text: string, command: string | undefined): Head[] {
-    return sectionsOf(this.artifact, text, command);
+  private openListing(listing: Listing, mayEndExcerpt: boolean): void {
+    const isFull = this.isCut || this.size + this.stretch.size > EXCERPT_BYTES;
+    this.allowance.openListing(listing);
+    if (isFull && mayEndExcerpt && !this.allowance.isSpent) this.continueAfresh();
   }
 
-  private open(head: Head): Stretch {
-    this.allowance.renew();
+  private stretchFor(head: Setting["head"]): Stretch {
+    const { allowance, artifact, signatures } = this;
+    allowance.renew();
     // A collector's output is what its command says, header or not.
-    if (this.isExact && head.command) this.allowance.openListing();
-    return new Stretch(head, this.signatures, this.window.bytes, this.scanner);
+    if (this.isExact && head.command) allowance.openListing("table");
+    return new Stretch({ artifact, head, signatures }, this.window.bytes, this.scanner);
   }
 
   /** Ends the excerpt within a command's output. The next one begins with the same prompt. */
@@ -153,7 +175,7 @@ export class Skimmer {
     this.endStretch();
     this.endExcerpt(false);
     if (this.prompt) [this.command, this.passages] = [undefined, [this.prompt]];
-    this.stretch = new Stretch(this.stretch.head, this.signatures, this.window.bytes, this.scanner);
+    this.stretch = new Stretch(this.stretch.setting, this.window.bytes, this.scanner);
   }
 
   private endStretch(): void {

@@ -1,15 +1,13 @@
-import type { Signature } from "../../model/index.js";
+import { printable } from "../../text/printable.js";
 import { isCollectedLog } from "../collected.js";
-import type { Section } from "../line.js";
 import { decoded } from "./bytes.js";
 import type { Listed, Passage } from "./excerpt.js";
 import type { Losses } from "./losses.js";
+import { COLOUR } from "./marks.js";
 import type { Scanner } from "./scanner.js";
-import { senseOf } from "./sense.js";
+import { type Setting, senseOf } from "./sense.js";
 import { type Group, Tally } from "./tally.js";
 import { Wordings } from "./wordings.js";
-
-export type Head = Omit<Section, "lines">;
 
 /** Gathers the lines of one command's output, each either kept whole or counted with its like. */
 export class Stretch {
@@ -18,18 +16,17 @@ export class Stretch {
   size = 0;
 
   private readonly tally = new Tally();
-  private readonly wordings = new Wordings<Group>();
+  private wordings: Wordings<Group> | undefined;
   private readonly whole: (Passage | Listed)[] = [];
   /** The latest lines kept whole: their text so far, and the rest that is still in the window. */
   private run = { number: 0, lastNumber: -1, text: "", start: 0, end: 0 };
 
   constructor(
-    readonly head: Head,
-    private readonly signatures: readonly Signature[],
+    readonly setting: Setting,
     private readonly bytes: Uint8Array,
     private readonly scanner: Scanner,
   ) {
-    this.isLog = isCollectedLog(head);
+    this.isLog = isCollectedLog(setting.head);
   }
 
   /** `end` is past the line feed, if it has one. */
@@ -70,13 +67,16 @@ export class Stretch {
   }
 
   private groupOf(start: number, end: number): Group {
+    this.wordings ??= new Wordings();
     const { scanner, wordings, bytes } = this;
     const recalled = wordings.recall(bytes, start, end, scanner);
     if (recalled) return recalled;
-    const wantsStray = this.tally.wantsStray(wordings.key);
-    const sense = senseOf(decoded(bytes, start, end), scanner.owners(), this.signatures, this.head, wantsStray);
+    const isColoured = scanner.holds(COLOUR);
+    const shown = isColoured ? printable(decoded(bytes, start, end)) : decoded(bytes, start, end);
+    const owners = isColoured ? scanner.ownersIn(shown) : scanner.owners();
+    const sense = senseOf(shown, owners, this.setting, this.tally.wantsSpeaker(wordings.key));
     const group = this.tally.groupOf(sense, wordings.key);
-    wordings.learn(group, bytes, start, end);
+    wordings.learn(group, sense.isNearMiss, bytes, start, end);
     return group;
   }
 

@@ -69,9 +69,9 @@ export class Wordings<Outcome> {
     return wording?.outcomes.get(this.variantOf(wording));
   }
 
-  /** Notes what came of the present line. */
-  learn(outcome: Outcome, bytes: Uint8Array, start: number, end: number): void {
-    if (this.isFirstSight()) return;
+  /** Notes what came of the present line. After a near miss the next port may be the one, so none is ignored. */
+  learn(outcome: Outcome, isNearMiss: boolean, bytes: Uint8Array, start: number, end: number): void {
+    if (!this.glimpseAgain()) return;
     if (++this.remembered > MOST_REMEMBERED) this.forget();
     const slots: number[] = [];
     for (let slot = 0; slot < this.slotCount; slot++) slots.push(this.slots[slot] as number);
@@ -84,7 +84,7 @@ export class Wordings<Outcome> {
     this.known.set(this.key, wording);
     const sample = wording.samples.get(outcome);
     if (sample) {
-      wording.trials ??= this.trialsOf(bytes, start, end);
+      wording.trials ??= this.trialsOf(isNearMiss, bytes, start, end);
       for (let slot = 0; slot < slots.length; slot++) {
         const trial = wording.trials[slot];
         if (!trial || slots[slot] === sample[slot] || trial.values.add(slots[slot] as number).size < trial.needed)
@@ -97,12 +97,12 @@ export class Wordings<Outcome> {
     wording.outcomes.set(this.variantOf(wording), outcome);
   }
 
-  /** Most wordings that come once never come again, and are not worth remembering. */
-  private isFirstSight(): boolean {
+  /** Notes the wording, and says if it came before. Most that come once never come again, and are not remembered. */
+  private glimpseAgain(): boolean {
     const place = this.key % this.glimpsed.length;
-    const isFirst = this.glimpsed[place] !== this.key;
+    const wasGlimpsed = this.glimpsed[place] === this.key;
     this.glimpsed[place] = this.key;
-    return isFirst && !this.known.has(this.key);
+    return wasGlimpsed || this.known.has(this.key);
   }
 
   private forget(): void {
@@ -150,7 +150,7 @@ export class Wordings<Outcome> {
     return words;
   }
 
-  private trialsOf(bytes: Uint8Array, start: number, end: number): Trial[] {
+  private trialsOf(keepsNumbers: boolean, bytes: Uint8Array, start: number, end: number): Trial[] {
     const text = BYTEWISE.decode(bytes.subarray(start, end));
     const within = (pattern: RegExp): ((place: number) => boolean) => {
       const spans = Array.from(text.matchAll(pattern));
@@ -160,7 +160,8 @@ export class Wordings<Outcome> {
     return Array.from(this.slotStarts.subarray(0, this.slotCount), (place) => {
       if (isInTime(place)) return { needed: 1, values: new Set() };
       const isNumber = /^\d{1,5}\b/.test(text.slice(place, place + 6));
-      return isInAddress(place) ? undefined : { needed: isNumber ? TRIALS.number : TRIALS.id, values: new Set() };
+      if (isInAddress(place) || (isNumber && keepsNumbers)) return undefined;
+      return { needed: isNumber ? TRIALS.number : TRIALS.id, values: new Set() };
     });
   }
 }

@@ -48,6 +48,7 @@ export async function peek(chunks: Chunks, bytes: number): Promise<Peeked> {
   } catch (error) {
     [failure, hasEnded] = [{ error }, true];
   }
+  // A single chunk may be a whole file, which is not worth copying.
   const head = seen.length === 1 && seen[0] ? seen[0] : joined(seen);
   async function* content(): AsyncGenerator<Uint8Array> {
     yield head;
