@@ -85,7 +85,7 @@ export function split(about: About, records: readonly Line[], { command, isClose
 }
 
 /** The records of a single line: several where newlines were lost or escaped. */
-export function recordsOf(about: About, text: string): Line[] {
+function recordsOf(about: About, text: string): Line[] {
   const way = wayOf(about);
   return way.lines(text.trimEnd()).flatMap((line) => way.records(about.source, 0, line));
 }

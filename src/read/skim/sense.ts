@@ -1,10 +1,10 @@
-import type { Artifact, Signature } from "../../model/index.js";
+import type { Signature } from "../../model/index.js";
 import { plain } from "../../text/plain.js";
 import { attribute } from "../attribute.js";
 import type { Section } from "../line.js";
 import { isErrorLine } from "../log-prefix.js";
 import { type Compiled, compiled, fitsPattern, type Match, matchesAmong } from "../match.js";
-import { recordsOf } from "../sections.js";
+import { splitRecords } from "../mend/split.js";
 import { ERROR } from "./marks.js";
 
 /** What a log line would tell, in just enough detail to know which lines tell the same. */
@@ -23,10 +23,12 @@ export interface Sense {
 
 /** Where a line stands. */
 export interface Setting {
-  readonly artifact: Omit<Artifact, "content">;
   readonly head: Omit<Section, "lines">;
   readonly signatures: readonly Signature[];
 }
+
+/** A record's own clocks come early in it. A later one may be that of another record, whose newline was lost. */
+const SECOND_RECORD = /^.{90,}?:\d\d:/s;
 
 const namesNumber = (pattern: RegExp | undefined): boolean =>
   !!pattern && /\d/.test(pattern.source.replace(/0-9|\{[\d,]+\}/g, ""));
@@ -67,7 +69,9 @@ export function senseOf(shown: string, owners: ReadonlySet<number>, setting: Set
   if (fitting.length === 0 && !(mayBeError && wantsSpeaker))
     return { messages: "", values: "", pods: "", isUnknownError: mayBeError && isErrorLine(text), isNearMiss };
 
-  const { lines } = attribute({ ...setting.head, lines: recordsOf(setting.artifact, shown) });
+  const mayHoldSeveral = !setting.head.isExact && SECOND_RECORD.test(shown);
+  const records = mayHoldSeveral ? splitRecords("", 0, shown) : [{ source: "", number: 0, shown, text }];
+  const { lines } = attribute({ ...setting.head, lines: records });
   const command = setting.head.command?.text ?? "";
   // A message may run on past an escaped newline.
   const joined = lines.length > 1 && lines[0] ? [{ ...lines[0], text }] : [];

@@ -163,11 +163,11 @@ export class Skimmer {
   }
 
   private stretchFor(head: Setting["head"]): Stretch {
-    const { allowance, artifact, signatures } = this;
+    const { allowance, signatures } = this;
     allowance.renew();
     // A collector's output is what its command says, header or not.
     if (this.isExact && head.command) allowance.openListing("table");
-    return new Stretch({ artifact, head, signatures }, this.window.bytes, this.scanner);
+    return new Stretch({ head, signatures }, this.window.bytes, this.scanner);
   }
 
   /** Ends the excerpt within a command's output. The next one begins with the same prompt. */

@@ -160,7 +160,8 @@ export class Wordings<Outcome> {
     return Array.from(this.slotStarts.subarray(0, this.slotCount), (place) => {
       if (isInTime(place)) return { needed: 1, values: new Set() };
       const isNumber = /^\d{1,5}\b/.test(text.slice(place, place + 6));
-      if (isInAddress(place) || (isNumber && keepsNumbers)) return undefined;
+      const isPassingPort = isInAddress(place - 2) && text[place - 1] === ":";
+      if (isInAddress(place) || (isNumber && keepsNumbers && !isPassingPort)) return undefined;
       return { needed: isNumber ? TRIALS.number : TRIALS.id, values: new Set() };
     });
   }
