@@ -1,8 +1,6 @@
 import { type Automaton, CLASS_BITS } from "./automaton.js";
+import { type Endings, endingsOf } from "./lanes.js";
 
-const LANES = 4;
-/** Longer than any literal, so that a lane which starts in mid-line is in the right state. */
-const RUN_UP = 512;
 const MOST_HITS = 256;
 
 /** Runs an automaton over a buffer, and then tells line by line what it found. */
@@ -11,58 +9,33 @@ export class Scanner {
   readonly hits = new Int32Array(MOST_HITS);
   hitCount = 0;
 
-  /** Where each line or literal ends, in order, and the hit, which is 0 for a line. */
-  private readonly places: Int32Array;
-  private readonly found: Uint16Array;
-  private readonly laneEnds = new Int32Array(LANES);
+  private readonly endings: Endings;
   private count = 0;
   private cursor = 0;
 
   constructor(
     private readonly automaton: Automaton,
-    private readonly bytes: Uint8Array,
+    bytes: Uint8Array,
   ) {
-    this.places = new Int32Array(bytes.length);
-    this.found = new Uint16Array(bytes.length);
+    this.endings = endingsOf(automaton, bytes);
   }
 
-  /** Each look-up waits for the one before it, so the buffer's four quarters are walked side by side. */
   scan(end: number): void {
-    const { bytes, laneEnds } = this;
-    const { next, classOf, lineEnd } = this.automaton;
-    const size = Math.floor(end / LANES);
-    for (let lane = 0; lane < LANES; lane++) laneEnds[lane] = lane * size;
-    let a = 0;
-    let b = this.stateAt(size);
-    let c = this.stateAt(2 * size);
-    let d = this.stateAt(3 * size);
-    const shift = CLASS_BITS;
-    for (let at = 0; at < size; at++) {
-      a = next[(a << shift) | (classOf[bytes[at] as number] as number)] as number;
-      b = next[(b << shift) | (classOf[bytes[at + size] as number] as number)] as number;
-      c = next[(c << shift) | (classOf[bytes[at + 2 * size] as number] as number)] as number;
-      d = next[(d << shift) | (classOf[bytes[at + 3 * size] as number] as number)] as number;
-      if (a >= lineEnd) this.note(0, at, a);
-      if (b >= lineEnd) this.note(1, at + size, b);
-      if (c >= lineEnd) this.note(2, at + 2 * size, c);
-      if (d >= lineEnd) this.note(3, at + 3 * size, d);
-    }
-    for (let at = LANES * size; at < end; at++) {
-      d = this.step(d, at);
-      if (d >= lineEnd) this.note(3, at, d);
-    }
-    this.joinLanes(size);
+    this.count = this.endings.find(end);
+    this.cursor = 0;
   }
 
   /** Makes the line at `start` the present one. Gives the place of its line feed, or `limit` if it has none before. */
   lineAt(start: number, limit: number): number {
-    const { places, found, count } = this;
+    const { places, states } = this.endings;
+    const { lineEnd, hitOf } = this.automaton;
+    const { count } = this;
     let { cursor } = this;
     while (cursor > 0 && (places[cursor - 1] as number) >= start) cursor--;
     while (cursor < count && (places[cursor] as number) < start) cursor++;
     this.hitCount = 0;
-    for (; cursor < count && (places[cursor] as number) < limit && found[cursor] !== 0; cursor++) {
-      this.addHit(found[cursor] as number);
+    for (; cursor < count && (places[cursor] as number) < limit && states[cursor] !== lineEnd; cursor++) {
+      this.addHit(hitOf[(states[cursor] as number) - lineEnd] as number);
     }
     this.cursor = cursor;
     return cursor < count ? Math.min(places[cursor] as number, limit) : limit;
@@ -100,33 +73,5 @@ export class Scanner {
   private addHit(hit: number): void {
     for (let index = 0; index < this.hitCount; index++) if (this.hits[index] === hit) return;
     if (this.hitCount < MOST_HITS) this.hits[this.hitCount++] = hit;
-  }
-
-  private step(state: number, at: number): number {
-    const { next, classOf } = this.automaton;
-    return next[(state << CLASS_BITS) | (classOf[this.bytes[at] as number] as number)] as number;
-  }
-
-  private stateAt(place: number): number {
-    let state = 0;
-    for (let at = Math.max(0, place - RUN_UP); at < place; at++) state = this.step(state, at);
-    return state;
-  }
-
-  private note(lane: number, place: number, state: number): void {
-    const index = this.laneEnds[lane] as number;
-    this.places[index] = place;
-    this.found[index] = this.automaton.hitOf[state - this.automaton.lineEnd] as number;
-    this.laneEnds[lane] = index + 1;
-  }
-
-  private joinLanes(size: number): void {
-    this.count = 0;
-    this.cursor = 0;
-    for (const [lane, end] of this.laneEnds.entries()) {
-      this.places.copyWithin(this.count, lane * size, end);
-      this.found.copyWithin(this.count, lane * size, end);
-      this.count += end - lane * size;
-    }
   }
 }
