@@ -13,7 +13,8 @@ export interface Position {
 
 export type Watch = (position: Position) => void;
 
-export const CHUNK_BYTES = 1024 * 1024;
+/** Chunks that wait their turn outlive young collections, so larger ones cost memory and gain no speed. */
+export const CHUNK_BYTES = 256 * 1024;
 /** What a pipe holds. */
 const SMALL_CHUNK_BYTES = 64 * 1024;
 

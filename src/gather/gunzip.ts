@@ -14,7 +14,7 @@ const [FIRST_STEP, LARGEST_STEP] = [16 * KIB, 256 * KIB];
  * output is taken, since a stream that fails drops what it holds.
  */
 const OPTIONS: ZlibOptions & TransformOptions = {
-  chunkSize: 1024 * KIB,
+  chunkSize: 128 * KIB,
   readableHighWaterMark: 1,
   writableHighWaterMark: 4 * LARGEST_STEP,
 };
