@@ -1,11 +1,14 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { journal } from "../bench/inputs/journal.js";
 import { FAULT } from "../bench/inputs/journal-lines.js";
+import { explainPaths } from "../src/app/explain-paths.js";
 import { explain } from "../src/app/index.js";
 import { SIGNATURES } from "../src/catalog/index.js";
 import { read } from "../src/read/index.js";
+import { scratchFolder } from "./support/command.js";
 import { brief, fixture, fixturePath } from "./support/diagnose.js";
 
 const QUIET_LINE = "Mar 02 00:00:00 jump CRON[811]: pam_unix(cron:session): session closed for user root\n";
@@ -60,6 +63,7 @@ describe("a skimmed journal", () => {
     const bySignature = async (content, offset) => {
       const totals = new Map();
       for (const { signature, count, at, last } of await factsOf(content, "message")) {
+        if (signature.isTrace) continue;
         const [sum, first, latest] = totals.get(signature.anchor) ?? [0, Infinity, 0];
         totals.set(signature.anchor, [
           sum + count,
@@ -86,6 +90,12 @@ describe("a skimmed journal", () => {
       }),
       { seed: 5, numRuns: 4 },
     );
+  });
+
+  test("gives that report from a file too, whose chunks are reused", async () => {
+    const path = join(scratchFolder(), "log");
+    writeFileSync(path, text.repeat(12));
+    expect(await explainPaths([path], "en")).toEqual(await explain({ source: path, content: text.repeat(12) }));
   });
 
   test.each([

@@ -45,7 +45,7 @@ test("it finds every anchor, also in capitals and as JSON spells it", () => {
   for (const spell of [(text) => text, (text) => text.toUpperCase(), asJson]) {
     const found = ownersByLine(
       automatonOf(SIGNATURES),
-      entries.map(({ anchor }) => `x${spell(anchor)}x`),
+      entries.map(({ anchor }) => `x${spell(anchor)} x`),
     );
     expect(entries.filter(({ index }, line) => !found[line].has(index)).map(({ anchor }) => anchor)).toEqual([]);
   }

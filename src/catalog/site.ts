@@ -3,7 +3,7 @@ import { agentDeployed, apiRefused, apiServerFailing, controlPlaneNeverUp, nodeR
 import { distributionUnit, Host, mentions } from "./kit/index.js";
 
 const hints = (values: Values, ...anchors: string[]): Signature[] =>
-  anchors.map((anchor) => mentions(anchor, undefined, { values }));
+  anchors.map((anchor) => mentions(anchor, undefined, { values, isTrace: true }));
 
 /** Traces that an installation leaves in any output. They choose the paths in advice, and never a cause. */
 export const siteHints: Condition = {

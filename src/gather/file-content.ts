@@ -1,6 +1,7 @@
-import { fstatSync, read, type Stats } from "node:fs";
+import { fstatSync, read, readSync, type Stats } from "node:fs";
 import { open } from "node:fs/promises";
 import type { Chunks } from "../text/archives/chunks.js";
+import { lendChunk } from "../text/spare-chunks.js";
 
 /** How far the reading of one input has come. */
 export interface Position {
@@ -13,35 +14,24 @@ export interface Position {
 
 export type Watch = (position: Position) => void;
 
-/** Chunks that wait their turn outlive young collections, so larger ones cost memory and gain no speed. */
-export const CHUNK_BYTES = 256 * 1024;
-/** What a pipe holds. */
-const SMALL_CHUNK_BYTES = 64 * 1024;
+/** What a pipe holds. Larger chunks gain no speed. */
+export const CHUNK_BYTES = 64 * 1024;
 
-/** Each chunk has memory of its own, since a reader may keep it. */
-function readChunk(descriptor: number, size: number): Promise<Uint8Array | Error> {
-  const buffer = Buffer.allocUnsafeSlow(size);
-  return new Promise((resolve) =>
-    read(descriptor, buffer, 0, size, null, (error, length) =>
-      resolve(error ?? (length < size / 2 ? Buffer.from(buffer.subarray(0, length)) : buffer.subarray(0, length))),
-    ),
+const readAside = (descriptor: number, buffer: Uint8Array): Promise<number> =>
+  new Promise((resolve, reject) =>
+    read(descriptor, buffer, 0, buffer.length, null, (error, length) => (error ? reject(error) : resolve(length))),
   );
-}
 
-/** A file is read one chunk ahead, on another thread. It is read to its end, whatever size it claimed. */
+/**
+ * It is read to its end, whatever size it claimed. A regular file is read on this thread, since the kernel reads ahead
+ * and a trip to another thread costs more than the copy. A pipe may block, so it is not.
+ */
 async function* chunksAt(descriptor: number, info: Stats): AsyncGenerator<Uint8Array> {
-  const size = info.size > SMALL_CHUNK_BYTES ? CHUNK_BYTES : SMALL_CHUNK_BYTES;
-  let ahead: Promise<Uint8Array | Error> | undefined;
-  try {
-    for (;;) {
-      const chunk = await (ahead ?? readChunk(descriptor, size));
-      if (chunk instanceof Error) throw chunk;
-      if (chunk.length === 0) return;
-      ahead = info.isFile() ? readChunk(descriptor, size) : undefined;
-      yield chunk;
-    }
-  } finally {
-    await ahead;
+  for (;;) {
+    const buffer = lendChunk(CHUNK_BYTES);
+    const length = info.isFile() ? readSync(descriptor, buffer) : await readAside(descriptor, buffer);
+    if (length === 0) return;
+    yield length < CHUNK_BYTES ? buffer.slice(0, length) : buffer;
   }
 }
 

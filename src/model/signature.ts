@@ -20,6 +20,8 @@ export interface Signature {
   readonly where?: (values: Values) => boolean;
   /** Values that the wording implies, such as which plugin prints it. */
   readonly values?: Values;
+  /** It matters only whether it occurs, so a large input is not searched for more than its first many sightings. */
+  readonly isTrace?: boolean;
   /** Program output by default. Typed commands and prose are read only on request. */
   readonly reads?: "commands" | "everything";
 }

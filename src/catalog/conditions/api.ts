@@ -93,7 +93,7 @@ export const apiDrops: Condition = {
   passing: true,
   signatures: [
     says("connection reset by peer", new RegExp(`${API_URL} read tcp \\S{1,120} read: connection reset by peer`), api),
-    says("https://", new RegExp(`${API_URL}: (?:unexpected )?EOF`), api),
+    ...[": EOF", ": unexpected EOF"].map((anchor) => says(anchor, new RegExp(API_URL + anchor), api)),
     says("TLS handshake timeout", new RegExp(`${API_URL} net/http: TLS handshake timeout`), api),
     says("Unable to connect to the server:", /server: (?:net\/http: TLS handshake timeout|(?:unexpected )?EOF)/),
     says("http2: client connection lost", new RegExp(`${API_URL} http2: client connection lost`), api),

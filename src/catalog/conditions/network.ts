@@ -122,7 +122,8 @@ export const pluginCallFails: Condition = {
   signatures: [
     says("plugin type=", /plugin type=(?<plugin>[a-z]+)[\w-]{0,40} (?:name=\S{1,100} )?failed/),
     says("cni failed to", /cni failed to (?:set up|teardown) pod/),
-    says("network for sandbox", /failed to (?:setup|destroy) network for sandbox/),
+    says("failed to setup network for sandbox"),
+    says("failed to destroy network for sandbox"),
     says("pod network sandbox", /failed to create pod network sandbox/),
     says("Failed to setup network for pod"),
     says("Error adding pod to network"),

@@ -1,5 +1,5 @@
 import type { Signature } from "../../model/index.js";
-import { compiled } from "../match.js";
+import { type Compiled, compiled } from "../match.js";
 import { type Automaton, buildAutomaton } from "./automaton.js";
 
 /** These own their marks, as a signature, by its index, owns its anchor. */
@@ -33,14 +33,21 @@ const HEADING_MARKS = ["fatal: [", "failed: [", "message: [", "stdout: [", "stde
 const asInJson = (anchor: string): string =>
   anchor.replace(/[<>&]/g, (character) => `u00${character.charCodeAt(0).toString(16)}`);
 
+/** The plain form drops an anchor's last blank. Where the pattern needs it, it keeps "kubernetes.io" from being a hit. */
+function literalOf({ anchor, signature }: Compiled): string {
+  const [, rest] = signature.anchor.endsWith(" ") ? (signature.pattern?.source.split(signature.anchor) ?? []) : [];
+  return rest === undefined || /^[?*{]/.test(rest) ? anchor : `${anchor} `;
+}
+
 type Owned = readonly [literal: string, owner: number];
 
 const owned = (owner: number, marks: Iterable<string>): Owned[] => Array.from(marks, (mark) => [mark, owner]);
 
 const literalsOf = (signatures: readonly Signature[]): Owned[] => [
-  ...compiled(signatures).flatMap(({ anchor, signature, index }) =>
-    signature.reads === "commands" ? [] : owned(index, new Set([anchor, asInJson(anchor)])),
-  ),
+  ...compiled(signatures).flatMap((entry) => {
+    const literal = literalOf(entry);
+    return entry.signature.reads === "commands" ? [] : owned(entry.index, new Set([literal, asInJson(literal)]));
+  }),
   ...owned(ERROR, errorMarks()),
   ...owned(COLOUR, COLOUR_MARKS),
   ...owned(PROMPT, PROMPT_MARKS),

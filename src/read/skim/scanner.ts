@@ -2,6 +2,7 @@ import { type Automaton, CLASS_BITS } from "./automaton.js";
 import { type Endings, endingsOf } from "./lanes.js";
 
 const MOST_HITS = 256;
+const MOST_TRACES = 5000;
 
 /** Runs an automaton over a buffer, and then tells line by line what it found. */
 export class Scanner {
@@ -10,13 +11,18 @@ export class Scanner {
   hitCount = 0;
 
   private readonly endings: Endings;
+  /** For each hit, how many more lines it is told for, or -1 for all. */
+  private readonly quotas: Int32Array;
   private count = 0;
   private cursor = 0;
 
+  /** An owner that `isTrace` may be on every line, as a program's name is, and is told only for the first of them. */
   constructor(
     private readonly automaton: Automaton,
     bytes: Uint8Array,
+    isTrace: (owner: number) => boolean = () => false,
   ) {
+    this.quotas = Int32Array.from(automaton.owners, (owners) => (owners.every(isTrace) ? MOST_TRACES : -1));
     this.endings = endingsOf(automaton, bytes);
   }
 
@@ -72,6 +78,9 @@ export class Scanner {
 
   private addHit(hit: number): void {
     for (let index = 0; index < this.hitCount; index++) if (this.hits[index] === hit) return;
+    const quota = this.quotas[hit] as number;
+    if (quota === 0) return;
+    if (quota > 0) this.quotas[hit] = quota - 1;
     if (this.hitCount < MOST_HITS) this.hits[this.hitCount++] = hit;
   }
 }

@@ -49,7 +49,7 @@ export class Skimmer {
     private readonly window: Window,
     private readonly losses: Losses,
   ) {
-    this.scanner = new Scanner(automatonOf(signatures), window.bytes);
+    this.scanner = new Scanner(automatonOf(signatures), window.bytes, (owner) => !!signatures[owner]?.isTrace);
     this.isExact = artifact.collectedAt !== undefined;
     this.command = artifact.command;
     this.stretch = this.stretchFor(firstSectionOf(artifact));

@@ -1,3 +1,4 @@
+import { handBack } from "../../text/spare-chunks.js";
 import { NEWLINE } from "./bytes.js";
 
 /** A longer line is read in parts of this size. */
@@ -34,6 +35,7 @@ export class Window {
       this.bytes.set(taken, this.end);
       this.end += taken.length;
       if (taken.length < chunk.length) this.pending.push(chunk.subarray(taken.length));
+      else handBack(chunk);
     }
     return this.end > 0;
   }

@@ -18,7 +18,8 @@ export async function* chunksOf(content: string | Uint8Array | Chunks): AsyncGen
 /** A decompressor gives all its output for a chunk at once, so small chunks are what bounds its memory. */
 export async function* sliced(chunks: Chunks, size: number): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) {
-    for (let start = 0; start < chunk.length; start += size) yield chunk.subarray(start, start + size);
+    if (chunk.length > 0 && chunk.length <= size) yield chunk;
+    else for (let start = 0; start < chunk.length; start += size) yield chunk.subarray(start, start + size);
   }
 }
 

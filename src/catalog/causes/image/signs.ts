@@ -68,15 +68,14 @@ export const installPullFails: Condition = {
   leadsTo: [joinAborted, imagePullFails],
 };
 
+const PLUGIN_IMAGE = String.raw`(?<image>[\w./:-]{0,200}(?:calico|flannel|cilium|weave|tigera)[\w./:@-]{1,200}\w)`;
+
 export const pluginImageFails: Condition = {
   id: "plugin-image-fails",
   title: { en: "the network plugin's image cannot be pulled", zh: "网络插件的镜像无法拉取" },
-  signatures: [
-    says(
-      "image",
-      /(?:failed to pull|Back-off pulling) image (?<image>[\w./:-]{0,200}(?:calico|flannel|cilium|weave|tigera)[\w./:@-]{1,200}\w)/,
-    ),
-  ],
+  signatures: ["failed to pull image", "Back-off pulling image"].map((anchor) =>
+    says(anchor, new RegExp(`${anchor} ${PLUGIN_IMAGE}`)),
+  ),
   observe: (inquiry) => podsThat(inquiry, AGENT_POD, ({ status }) => /ErrImage|ImagePull/.test(status)),
   leadsTo: [agentFailing, imagePullFails],
 };
