@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import type { Report } from "../../src/model/index.js";
 import { clusterOf, type Plan } from "../inputs/cluster.js";
 import { type Result, race, runOnce, type Suite, WHYNOTREADY } from "../measure.js";
@@ -10,6 +11,7 @@ const FAULTS = { "cni.stale-config": 20, "cni.ipam-exhausted": 5, "host.disk-ful
 
 const suite: Suite = async function* (folder, seed) {
   const random = new Random(seed);
+  execFileSync("test/lab/lab.sh", ["install"], { stdio: ["ignore", 2, 2] });
   const server = await ApiServer.start(folder);
   const check = `${WHYNOTREADY} check --kubeconfig "${server.kubeconfig}"`;
   const kubectl = `"${tool("kubectl")}" --kubeconfig "${server.kubeconfig}" --cache-dir "${folder}/cache"`;

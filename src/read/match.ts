@@ -102,12 +102,17 @@ export function isOverruled({ pattern, unless }: Signature, whole: string): bool
   );
 }
 
+/** One line may match a signature thousands of times. */
+let latest = { shown: "", anchor: "", focus: 0 };
+
 /** Where the anchor stands in the line as shown. */
-export function focusOf({ line, anchor }: Match): number {
-  const shown = line.shown.toLowerCase();
+export function focusOf({ line: { shown }, anchor }: Match): number {
+  if (shown === latest.shown && anchor === latest.anchor) return latest.focus;
+  const lower = shown.toLowerCase();
   const [longestWord = ""] = anchor.split(" ").sort((a, b) => b.length - a.length);
-  const whole = shown.indexOf(anchor);
-  return Math.max(0, whole >= 0 ? whole : shown.indexOf(longestWord));
+  const whole = lower.indexOf(anchor);
+  latest = { shown, anchor, focus: Math.max(0, whole >= 0 ? whole : lower.indexOf(longestWord)) };
+  return latest.focus;
 }
 
 export function matchesAmong(entries: readonly Compiled[], line: Line, command: string): Match[] {

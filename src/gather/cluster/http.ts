@@ -23,6 +23,9 @@ export interface Answer {
   readonly text: string;
 }
 
+/** As in RKE2's and k3s's own kubeconfigs. Compressing would only take processor time from a sick server. */
+const ON_THIS_HOST = /^https?:\/\/(?:127(?:\.\d+){3}|localhost|\[::1\])(?:[:/]|$)/;
+
 const MOST_BYTES = 128 * 1024 * 1024;
 
 export async function textOf(response: IncomingMessage): Promise<string> {
@@ -57,7 +60,7 @@ export function send(route: Route, credentials: Credentials, request: Request): 
   const headers = {
     ...options.headers,
     Accept: accept,
-    "Accept-Encoding": "gzip",
+    "Accept-Encoding": ON_THIS_HOST.test(route.server) ? "identity" : "gzip",
     ...(payload && { "Content-Type": "application/json", "Content-Length": payload.length }),
   };
   return new Promise((resolve, reject) => {
