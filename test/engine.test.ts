@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { read } from "../src/read/index.js";
 import { reason } from "../src/reason/index.js";
+import { STAGES } from "../src/reason/rank.js";
 import { brief } from "./support/diagnose.js";
 
 // A catalogue about something else altogether, since the engine must know no particular cause.
@@ -49,6 +50,7 @@ const CATALOG = {
   harmful: [],
   health: [{ healthy: warm, required: true, ifUnseen: text("no bill seen") }],
   untested: () => [text("the roof")],
+  chain: { symptoms: Object.fromEntries(STAGES.map((stage) => [stage, []])), proofs: [] },
   membership: paid,
   site: () => ({}),
 };

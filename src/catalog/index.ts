@@ -1,5 +1,6 @@
 import type { Catalog, Cause, Condition, Signature } from "../model/index.js";
 import * as causes from "./causes/index.js";
+import { CHAIN } from "./chain.js";
 import * as shared from "./conditions/index.js";
 import { HARMFUL } from "./harmful.js";
 import { HARMLESS } from "./harmless/index.js";
@@ -55,6 +56,7 @@ export const CATALOG: Catalog = {
   harmless: HARMLESS,
   harmful: HARMFUL,
   health: HEALTH,
+  chain: CHAIN,
   untested,
   membership: shared.hasJoined,
   site: siteOf,

@@ -1,6 +1,7 @@
 import type { Cause, Site } from "./cause.js";
 import type { Condition, Inquiry } from "./condition.js";
 import type { Assessment } from "./repair.js";
+import type { Stage } from "./report.js";
 import type { Signature } from "./signature.js";
 import type { Text } from "./text.js";
 
@@ -19,6 +20,13 @@ export interface HealthCheck {
   readonly ifUnseen: Text;
 }
 
+/** How conditions bear on the links of a node's start-up. */
+export interface ChainKnowledge {
+  readonly symptoms: Readonly<Record<Stage, readonly Condition[]>>;
+  /** Where the condition is seen to be false, these links work. */
+  readonly proofs: readonly { readonly absent: Condition; readonly stages: readonly Stage[]; readonly says: Text }[];
+}
+
 /** All that the engine knows about Kubernetes. */
 export interface Catalog {
   readonly causes: readonly Cause[];
@@ -26,6 +34,7 @@ export interface Catalog {
   readonly harmless: readonly Remark[];
   readonly harmful: readonly Remark[];
   readonly health: readonly HealthCheck[];
+  readonly chain: ChainKnowledge;
   /** What the evidence did not test, said in a `clear` report. */
   readonly untested: (inquiry: Inquiry) => readonly Text[];
   /** True for a node that has joined, false for one that has not. */

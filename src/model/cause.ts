@@ -1,10 +1,7 @@
 import type { Condition } from "./condition.js";
 import type { Action } from "./repair.js";
-import type { Confidence } from "./report.js";
+import type { Confidence, Stage } from "./report.js";
 import type { Text } from "./text.js";
-
-/** The links of a node's start-up, in order. */
-export type Stage = "host" | "runtime" | "kubelet" | "identity" | "api" | "proxy" | "network" | "pods" | "dns";
 
 /** Conditions that must all hold, and others that must be seen to be false, on one node. */
 export interface Combination {

@@ -1,6 +1,12 @@
 export type Verdict = "clear" | "faults" | "inconclusive";
 export type Confidence = "confirmed" | "likely" | "possible";
 
+/** The links of a node's start-up, in order. */
+export type Stage = "host" | "runtime" | "kubelet" | "identity" | "api" | "proxy" | "network" | "pods" | "dns";
+
+/** The first three hold a cause that is confirmed, likely or possible. An `affected` link holds only symptoms. */
+export type LinkState = "broken" | "likely-broken" | "suspect" | "affected" | "recovered" | "working" | "unknown";
+
 export interface Evidence {
   readonly source: string;
   readonly line: number;
@@ -59,6 +65,21 @@ export interface Gap {
   readonly reason: string;
 }
 
+export interface Link {
+  readonly stage: Stage;
+  readonly state: LinkState;
+  /** The findings that give it this state, as places in the report's list. */
+  readonly findings: readonly number[];
+  /** Its symptoms, or what shows that it works. */
+  readonly seen: readonly string[];
+}
+
+/** How far start-up got on some nodes. With no nodes it is about the cluster, or a node that the input does not name. */
+export interface Chain {
+  readonly nodes: readonly string[];
+  readonly links: readonly Link[];
+}
+
 export interface Report {
   readonly schemaVersion: 1;
   readonly verdict: Verdict;
@@ -68,6 +89,7 @@ export interface Report {
   readonly unexplained: readonly Unexplained[];
   readonly warnings: readonly Notice[];
   readonly gaps: readonly Gap[];
+  readonly chains: readonly Chain[];
 }
 
 /** A cause as the catalogue describes it, apart from any incident. */

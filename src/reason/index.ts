@@ -1,4 +1,5 @@
 import type { Assessment, Catalog, Cause, CauseSummary, Fact, Language, Reading, Report } from "../model/index.js";
+import { chainsOf } from "./chains.js";
 import { Episodes } from "./episodes.js";
 import { explanationsOf } from "./explanation.js";
 import { findingsOf, type SiteOn } from "./findings.js";
@@ -86,6 +87,7 @@ export function assess(
     unexplained,
     warnings: remarksSeen(catalog.harmful, observer, language),
     gaps: [...omissions, ...gaps],
+    chains: chainsOf(asked, catalog.chain, observer, language),
   };
   return {
     report,

@@ -2,7 +2,17 @@ import type { Cause, Confidence, Stage } from "../model/index.js";
 
 const CONFIDENCES: readonly Confidence[] = ["confirmed", "likely", "possible"];
 const FREQUENCIES: readonly Cause["frequency"][] = ["common", "occasional", "rare"];
-const STAGES: readonly Stage[] = ["host", "runtime", "kubelet", "identity", "api", "proxy", "network", "pods", "dns"];
+export const STAGES: readonly Stage[] = [
+  "host",
+  "runtime",
+  "kubelet",
+  "identity",
+  "api",
+  "proxy",
+  "network",
+  "pods",
+  "dns",
+];
 
 export interface Ranked {
   readonly cause: Cause;

@@ -22,7 +22,7 @@ export async function asText({ artifacts, omissions }: Gathered): Promise<TextGa
 }
 
 /** These hold our own identifiers, and never anything from the input. */
-const FIXED = new Set(["verdict", "cause", "confidence", "status", "condition", "id"]);
+const FIXED = new Set(["verdict", "cause", "confidence", "status", "condition", "id", "stage", "state"]);
 
 function changed(value: unknown, change: Change): unknown {
   if (typeof value === "string") return change(value);
