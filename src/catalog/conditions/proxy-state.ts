@@ -5,6 +5,10 @@ import { type Host, type Inquiry, isFailing, isHealthy, podsOn } from "../kit/in
 
 export const PROXY_POD = /(?:^|[ /])kube-proxy-/;
 
+/** What the deciding command prints where it finds nothing. */
+export const NO_PROCESS = "no kube-proxy process";
+export const NO_RULES = "no Service rules";
+
 /** kube-proxy writes its first rules within this time. The collector waits a little longer for a new one. */
 const FIRST_SYNC_SECONDS = 5;
 /** A new pod may have to pull its image first. */

@@ -21,7 +21,15 @@ import {
 import { dnsCrashes } from "./dns.js";
 import { agentFailing, pluginCallFails, podTrafficFails } from "./network.js";
 import { absentProxy, lostRules } from "./proxy-faults.js";
-import { hasServiceRules, PROXY_POD, proxyCrashes, proxyIsStarting, proxyProcess } from "./proxy-state.js";
+import {
+  hasServiceRules,
+  NO_PROCESS,
+  NO_RULES,
+  PROXY_POD,
+  proxyCrashes,
+  proxyIsStarting,
+  proxyProcess,
+} from "./proxy-state.js";
 
 /** The `kubernetes` Service has the first address of the Service range, on port 443. */
 export const isServiceAddress = ({ host = "", port }: Values): boolean =>
@@ -143,6 +151,7 @@ export const serviceRulesAbsent: Condition = {
     zh: "节点的 nat 表没有指向任何 Service 规则",
   },
   neutral: true,
+  signatures: [says(NO_RULES, new RegExp(`^${NO_RULES}$`))],
   observe: (inquiry) =>
     inquiry.facts("iptables").flatMap((saved) => {
       const host = new Host(inquiry, saved.node);
@@ -161,6 +170,9 @@ export const proxyRunning: Condition = {
   id: "proxy-running",
   title: { en: "kube-proxy runs on the node", zh: "节点上的 kube-proxy 正在运行" },
   neutral: true,
+  // As pgrep -a lists it.
+  signatures: [says("kube-proxy --", /^\d{1,7} (?:\S{0,200}\/)?kube-proxy --/)],
+  clearedBy: [says(NO_PROCESS, new RegExp(`^${NO_PROCESS}$`))],
   observe: (inquiry) => {
     const onHosts = collectedHosts(inquiry).flatMap((host) => {
       const [listing, process] = [host.facts("processes").at(-1), proxyProcess(host)];

@@ -39,7 +39,7 @@ const swapOn: Condition = {
     says("SwapTotal:", /^SwapTotal: [1-9]/),
     says("Swap is on", /Swap is on \/proc\/swaps contents/),
   ],
-  clearedBy: [says("Swap: 0", /^Swap: 0B? 0/)],
+  clearedBy: [says("Swap: 0", /^Swap: 0B? 0/), says("SwapTotal: 0", /^SwapTotal: 0 kB/)],
 };
 
 export const swapEnabled: Cause = {
@@ -52,9 +52,10 @@ export const swapEnabled: Cause = {
     often(kubeletExits),
     often(kubeletUnhealthy),
     nodeUnregistered,
+    often(all(nodeUnregistered, swapOn)),
     often(all(controlPlaneNeverUp, swapOn)),
   ],
-  requires: [swapNotAllowed],
+  requires: [swapNotAllowed, swapOn],
   title: { en: "Swap is on and the kubelet refuses it", zh: "swap 已开启，kubelet 拒绝启动" },
   explain: () => ({
     en: "Unless failSwapOn is false, the kubelet exits when the host has any swap. Swap that was only turned off with swapoff returns at the next boot.",
@@ -63,8 +64,8 @@ export const swapEnabled: Cause = {
   next: () => [
     {
       on: "node",
-      run: sh`cat /proc/swaps`,
-      why: { en: "Any line below the heading means that swap is on.", zh: "表头之下只要有内容，就说明 swap 已开启。" },
+      run: sh`grep SwapTotal /proc/meminfo`,
+      why: { en: "Anything above 0 means that swap is on.", zh: "只要大于 0，就说明 swap 已开启。" },
     },
   ],
   fix: (incident) => [

@@ -1,6 +1,7 @@
 import {
   failedServiceDial,
   mayReplaceProxy,
+  NO_PROCESS,
   nodeRows,
   PROXY_POD,
   proxyAbsent,
@@ -80,6 +81,14 @@ const proxyNotDeployed: Condition = {
       .map((listing) => everywhere(holds(listing))),
 };
 
+/** Background, since a plugin may replace it. */
+const noProxyProcess: Condition = {
+  id: "proxy-process-absent",
+  title: { en: "the node has no kube-proxy process", zh: "节点上没有 kube-proxy 进程" },
+  neutral: true,
+  signatures: [says(NO_PROCESS, new RegExp(`^${NO_PROCESS}$`))],
+};
+
 const DEPLOY: Step = {
   on: "control-plane",
   run: sh`sudo kubeadm init phase addon kube-proxy --config KUBEADM_CONFIG`,
@@ -99,6 +108,7 @@ export const proxyMissing: Cause = {
     proxyFailing,
     all(serviceTimeoutFromPod, proxyPodAbsent),
     all(serviceTimeoutFromHost, proxyNotDeployed),
+    ...[serviceTimeoutFromHost, serviceTimeoutFromPod].map((timeout) => all(timeout, noProxyProcess)),
   ],
   suggestedBy: [
     often(serviceTimeoutFromHost),
