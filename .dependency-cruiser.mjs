@@ -11,7 +11,8 @@ const MAY_IMPORT = {
   gather: ["model", "text"],
   repair: ["model", "text", "gather"],
   app: CORE,
-  cli: FRONT_DOOR,
+  // The command starts the MCP server.
+  cli: [...FRONT_DOOR, "mcp"],
   web: FRONT_DOOR,
   mcp: FRONT_DOOR,
 };
@@ -28,7 +29,7 @@ const rules = [
   { name: "no-cycles", from: { path: "^src/" }, to: { circular: true } },
   {
     name: "diagnosis-runs-in-a-browser",
-    from: { path: "^src/", pathNot: folders(["gather", "repair", "cli", "web", "mcp"]) },
+    from: { path: "^src/", pathNot: folders(["gather", "repair", "cli", "mcp"]) },
     to: { dependencyTypes: ["core"] },
   },
 ];

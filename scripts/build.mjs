@@ -1,14 +1,21 @@
-// Bundles the command and the library into dist/, so that the installed package has no dependencies.
+// Bundles the command, the page and the library into dist/, so that the installed package has no dependencies.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
-import { buildCommand } from "./build/command.mjs";
+import { buildCommand, buildOneFile } from "./build/command.mjs";
+import { noticesFor } from "./build/notices.mjs";
+import { buildWeb } from "./build/web.mjs";
 
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+
+const web = await buildWeb(noticesFor);
+writeFileSync("dist/whynotready.html", web.page);
 
 const builds = await Promise.all([
-  ...buildCommand(),
+  ...buildCommand(web),
+  buildOneFile(web, noticesFor),
   build({
     entryPoints: ["src/app/index.ts"],
     outfile: "dist/index.js",
@@ -27,18 +34,4 @@ if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, [tsc, "--project", "tsconfig.types.json"], { stdio: "inherit" });
 }
 
-const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-const notices = [...packages].sort().map((folder) => {
-  const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  // A package without a licence file states its terms at the top of its code.
-  const banner = () =>
-    /\/\*![\s\S]*?\*\//.exec(
-      readFileSync(
-        inputs.find((path) => path.startsWith(`${folder}/`)),
-        "utf8",
-      ),
-    )[0];
-  return `${folder.replace(/^.*node_modules\//, "")}\n\n${licence ? readFileSync(`${folder}/${licence}`, "utf8") : banner()}`;
-});
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor([...builds, ...web.builds]));

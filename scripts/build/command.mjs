@@ -1,12 +1,13 @@
-// Builds the command for a quick start:
+// Builds the command:
 //
 //   dist/whynotready.js       the launcher, src/cli/launch.ts
+//   dist/kubectl-whynotready.js  the same, under the name that makes it kubectl's plugin
 //   dist/command/main.js      src/cli/main.ts and all that it needs, as one function of `require`
 //   dist/command/main.js.*    V8's compiled code for it, valid for the Node.js that ran the build
 //   dist/command/*.cjs        large libraries that few runs need
+//   dist/whynotready.cjs      all of those in one file, which starts more slowly
 //
-// Without the `apart` plugin and the wrapping function, the main bundle is the whole command in one CommonJS file.
-// `--readable` leaves it unminified, for a profile.
+// `--readable` leaves the main bundle unminified, for a profile.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -19,6 +20,8 @@ const MAIN = resolve("dist/command/main.js");
 const APART = {
   entities: [/^entities\/decode$/, "entities/decode"],
   kubeconfig: [/^@kubernetes\/client-node\/dist\/config\.js$/, "@kubernetes/client-node/dist/config.js"],
+  mcp: [/^\.\/sdk\.js$/, "./src/mcp/sdk.ts"],
+  page: [/^built:page$/, "built:page"],
   "proxy-agent": [/\/proxy-agent\.js$/, "./src/gather/cluster/access/proxy-agent.ts"],
   tar: [/^tar-stream$/, "tar-stream"],
   toml: [/^smol-toml$/, "smol-toml"],
@@ -56,6 +59,21 @@ const onFirstCall = {
   },
 };
 
+/** The modules that src/cli/built.d.ts declares. */
+const built = ({ page, assets }) => ({
+  name: "built",
+  setup({ onResolve, onLoad }) {
+    const modules = {
+      "built:page": `export const page = ${JSON.stringify(page)};`,
+      "built:report-assets": `export const assets = ${JSON.stringify(assets)};`,
+    };
+    onResolve({ filter: /^built:/ }, ({ path }) => ({ path, namespace: "built" }));
+    onLoad({ filter: /./, namespace: "built" }, ({ path }) => ({
+      contents: modules[path],
+    }));
+  },
+});
+
 const FOR_NODE = {
   bundle: true,
   format: "cjs",
@@ -72,11 +90,11 @@ const inAscii = (code) =>
     character ? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}` : whole,
   );
 
-async function buildMain() {
+async function buildMain(web) {
   const result = await build({
     ...FOR_NODE,
     entryPoints: ["src/cli/main.ts"],
-    plugins: [onFirstCall, apart],
+    plugins: [onFirstCall, apart, built(web)],
     minify: !process.argv.includes("--readable"),
     legalComments: "none",
     // A cached script cannot use `import()`, and an escape would change the meaning of a raw template.
@@ -98,12 +116,35 @@ async function buildMain() {
   return result;
 }
 
-export const buildCommand = () => [
-  buildMain(),
+export async function buildOneFile(web, noticesFor) {
+  const result = await build({
+    ...FOR_NODE,
+    entryPoints: ["src/cli/main.ts"],
+    plugins: [built(web)],
+    minify: true,
+    legalComments: "none",
+    write: false,
+  });
+  const notices = noticesFor([result]).replace(/^/gm, "// ");
+  writeFileSync("dist/whynotready.cjs", `#!/usr/bin/env node\n${result.outputFiles[0].text}\n${notices}\n`, {
+    mode: 0o755,
+  });
+  return result;
+}
+
+export const buildCommand = (web) => [
+  buildMain(web),
+  build({
+    ...FOR_NODE,
+    entryPoints: ["src/cli/kubectl-plugin.ts"],
+    outfile: "dist/kubectl-whynotready.js",
+    format: "esm",
+  }),
   build({ ...FOR_NODE, entryPoints: ["src/cli/launch.ts"], outfile: "dist/whynotready.js", format: "esm" }),
   build({
     ...FOR_NODE,
     entryPoints: Object.entries(APART).map(([name, [, entry]]) => ({ in: entry, out: name })),
+    plugins: [built(web)],
     outdir: "dist/command",
     outExtension: { ".js": ".cjs" },
   }),

@@ -2,11 +2,11 @@ import type { Position } from "../gather/file-content.js";
 import { gatherPaths } from "../gather/files.js";
 import type { Language, Report } from "../model/index.js";
 import type { Piece } from "../text/bundles/layout.js";
-import { diagnose, type ExplainOptions } from "./explain.js";
+import { type DiagnoseOptions, diagnose } from "./explain.js";
 
 export type { Position };
 
-interface PathOptions extends Pick<ExplainOptions, "anonymize"> {
+interface PathOptions extends Pick<DiagnoseOptions, "anonymize" | "kept"> {
   /** Told how far reading has come, and told nothing once all is read. */
   readonly watch?: (position: Position | undefined) => void;
 }
@@ -14,11 +14,11 @@ interface PathOptions extends Pick<ExplainOptions, "anonymize"> {
 export function explainPaths(
   paths: readonly string[],
   language: Language,
-  { anonymize, watch = () => undefined }: PathOptions = {},
+  { anonymize, kept, watch = () => undefined }: PathOptions = {},
 ): Promise<Report> {
   async function* pieces(): AsyncGenerator<Piece> {
     yield* gatherPaths(paths, watch);
     watch(undefined);
   }
-  return diagnose(pieces(), [], language, { anonymize });
+  return diagnose(pieces(), [], language, { anonymize, kept });
 }

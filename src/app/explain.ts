@@ -5,6 +5,7 @@ import { reason } from "../reason/index.js";
 import type { Piece } from "../text/bundles/layout.js";
 import { openInput } from "../text/bundles/open.js";
 import { redact, redactReport } from "../text/redact.js";
+import type { KeptInput } from "./kept-input.js";
 
 export interface ExplainOptions {
   /** The language of titles, explanations and advice. English by default. */
@@ -42,38 +43,51 @@ function hostsIn(facts: readonly Fact[]): string[] {
   return [...new Set(names)].flatMap((name) => name ?? []);
 }
 
-interface DiagnoseOptions extends Pick<ExplainOptions, "anonymize"> {
+export interface DiagnoseOptions extends Pick<ExplainOptions, "anonymize"> {
   /** The only nodes to tell of. */
   readonly focus?: readonly string[];
   /** Live sources that all fail give a report of gaps, where unreadable files are an error. */
   readonly isLive?: boolean;
+  /** Is shown every input. */
+  readonly kept?: KeptInput;
 }
 
-/** `omissions` are the sources that gathering could not reach. The report is redacted. */
-export async function diagnose(
+/** `omissions` are the sources that gathering could not reach. The report is redacted, and `hosts` help anonymize it. */
+export async function examine(
   artifacts: Iterable<Artifact> | AsyncIterable<Piece>,
   omissions: readonly Omission[],
   language: Language,
-  { anonymize = false, focus, isLive = false }: DiagnoseOptions = {},
-): Promise<Report> {
+  { focus, isLive = false, kept }: DiagnoseOptions = {},
+): Promise<{ report: Report; hosts: () => string[] }> {
   // A host may go by another name in the facts, or be in none because it could not be read.
   const given = omissions.flatMap(({ source, isUnread }) => (isUnread && /^[\w.-]+$/.test(source) ? source : []));
   async function* noted(): AsyncGenerator<Piece> {
     for await (const piece of artifacts) {
       if ("node" in piece && piece.node) given.push(piece.node);
-      yield piece;
+      yield kept?.keep(piece) ?? piece;
     }
   }
   const reading = await read(noted(), SIGNATURES);
   const all = [...omissions, ...reading.omissions];
   if (reading.readable === 0 && !isLive) throw refusal(all, language);
   const report = redactReport(reason({ ...reading, omissions: all }, CATALOG, language, focus));
-  if (!anonymize) return report;
-  const { anonymizeReport } = await import("../text/anonymize.js");
-  return anonymizeReport(report, [...given, ...hostsIn(reading.facts)]);
+  return { report, hosts: () => [...given, ...hostsIn(reading.facts)] };
 }
 
-async function* opened(artifacts: readonly Artifact[]): AsyncGenerator<Piece> {
+export async function diagnose(
+  artifacts: Iterable<Artifact> | AsyncIterable<Piece>,
+  omissions: readonly Omission[],
+  language: Language,
+  { anonymize = false, kept, ...options }: DiagnoseOptions = {},
+): Promise<Report> {
+  // The lines around the evidence would give away what anonymizing hides.
+  const { report, hosts } = await examine(artifacts, omissions, language, anonymize ? options : { ...options, kept });
+  if (!anonymize) return report;
+  const { anonymizeReport } = await import("../text/anonymize.js");
+  return anonymizeReport(report, hosts());
+}
+
+export async function* opened(artifacts: readonly Artifact[]): AsyncGenerator<Piece> {
   for (const artifact of artifacts) yield* openInput(artifact);
 }
 

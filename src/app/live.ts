@@ -6,15 +6,14 @@ import type { Assessment, Gathered, Language, Omission, Report } from "../model/
 import { read } from "../read/index.js";
 import { assess } from "../reason/index.js";
 import { redactArtifacts } from "../text/redact.js";
-import { diagnose } from "./explain.js";
+import { type DiagnoseOptions, diagnose } from "./explain.js";
 
 export { standAloneCollector } from "../gather/collector/index.js";
 export type { Attendant, Sources } from "../gather/live/index.js";
 export { terminalPrompter } from "../gather/transports/prompter.js";
 
-export interface CheckOptions extends Sources {
+export interface CheckOptions extends Sources, Pick<DiagnoseOptions, "anonymize" | "kept"> {
   readonly probe?: boolean;
-  readonly anonymize?: boolean;
 }
 
 /** Connections and pods last only as long as `work`. An abort closes them, which ends whatever waits on them. */
@@ -61,7 +60,8 @@ export async function check(
 ): Promise<Report> {
   const focus = nodes.map((node) => node.toLowerCase());
   const { artifacts, omissions } = await withLive(options, focus, attendant, (live) => look(live, options.probe));
-  return diagnose(artifacts, omissions, language, { anonymize: options.anonymize, focus, isLive: true });
+  const { anonymize, kept } = options;
+  return diagnose(artifacts, omissions, language, { anonymize, kept, focus, isLive: true });
 }
 
 /** Returns what could not be collected. */

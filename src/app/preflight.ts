@@ -7,9 +7,12 @@ import { read } from "../read/index.js";
 import { assess } from "../reason/index.js";
 import { Observer } from "../reason/observe.js";
 import { redactArtifacts } from "../text/redact.js";
+import type { KeptInput } from "./kept-input.js";
 import { withLive } from "./live.js";
 
-export interface PreflightOptions extends Sources, Intent {}
+export interface PreflightOptions extends Sources, Intent {
+  readonly kept?: KeptInput;
+}
 
 export interface PreflightAssessment extends Assessment {
   readonly report: PreflightReport;
@@ -63,6 +66,7 @@ export async function preflight(
   attendant: Attendant = {},
 ): Promise<PreflightReport> {
   requireHosts(options);
-  const { report } = await withLive(options, [], attendant, (live) => assessPreflight(live, options, language));
-  return report;
+  const gathered = await withLive(options, [], attendant, async (live) => redactArtifacts(await live.gather(options)));
+  for (const artifact of gathered.artifacts) options.kept?.keep(artifact);
+  return (await judge(gathered, language)).report;
 }

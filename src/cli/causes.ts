@@ -43,13 +43,12 @@ export function causesCommand(): Command {
     .description("list the causes that whynotready knows, or explain one")
     .argument("[id]", "a cause id, such as cni.stale-config")
     .addHelpText("after", EXAMPLES)
-    .action((id: string | undefined, _flags: unknown, command: Command) => {
+    .action(async (id: string | undefined, _flags: unknown, command: Command) => {
       const options = renderOptionsOf(command);
       const { language } = options;
-      print(
-        id === undefined
-          ? renderCauses(causes({ lang: language }), options)
-          : renderCause(knownCause(id, language), options),
-      );
+      const one = id === undefined ? undefined : knownCause(id, language);
+      const shown = one ? [one] : causes({ lang: language });
+      if (options.format === "html") print((await import("./html.js")).htmlOfCauses(shown, language));
+      else print(one ? renderCause(one, options) : renderCauses(shown, options));
     });
 }

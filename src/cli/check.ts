@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import type { CheckOptions } from "../app/live.js";
 import { renderReport } from "../report/index.js";
-import { EXIT_CODES, renderOptionsOf } from "./output.js";
-import { print } from "./print.js";
+import { answer } from "./answer.js";
+import { renderOptionsOf } from "./output.js";
 import { anonymizeOption, probeOption, verboseOption, withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -24,8 +24,8 @@ export function checkCommand(): Command {
     .action(async (nodes: string[], flags: CheckOptions, command: Command) => {
       const options = renderOptionsOf(command);
       const { check } = await import("../app/live.js");
-      const report = await attended(options.language, (attendant) => check(nodes, flags, options.language, attendant));
-      print(renderReport(report, options));
-      process.exitCode = EXIT_CODES[report.verdict];
+      await answer(options, renderReport, (kept) =>
+        attended(options.language, (attendant) => check(nodes, { ...flags, kept }, options.language, attendant)),
+      );
     });
 }

@@ -2,8 +2,9 @@ import { Command } from "commander";
 import { explainPaths } from "../app/explain-paths.js";
 import type { Text } from "../model/index.js";
 import { renderReport } from "../report/index.js";
-import { EXIT_CODES, renderOptionsOf } from "./output.js";
-import { print, tell } from "./print.js";
+import { answer } from "./answer.js";
+import { renderOptionsOf } from "./output.js";
+import { tell } from "./print.js";
 import { anonymizeOption, verboseOption } from "./sources.js";
 import { watched } from "./watched.js";
 
@@ -26,10 +27,8 @@ export function explainCommand(): Command {
       const options = renderOptionsOf(command);
       const paths = given.length > 0 ? given : ["-"];
       if (paths.includes("-") && process.stdin.isTTY) tell(`${WAITING[options.language]}\n`);
-      const report = await watched(options.language, (watch) =>
-        explainPaths(paths, options.language, { ...flags, watch }),
+      await answer(options, renderReport, (kept) =>
+        watched(options.language, (watch) => explainPaths(paths, options.language, { ...flags, kept, watch })),
       );
-      print(renderReport(report, options));
-      process.exitCode = EXIT_CODES[report.verdict];
     });
 }

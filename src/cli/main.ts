@@ -7,11 +7,13 @@ import { checkCommand } from "./check.js";
 import { collectCommand } from "./collect.js";
 import { explainCommand } from "./explain.js";
 import { fixCommand } from "./fix.js";
-import { EXIT_CODES, outputOptions, renderOptionsOf, UsageError } from "./output.js";
+import { mcpCommand } from "./mcp.js";
+import { EXIT_CODES, outputOptions, refuseStrayHtml, renderOptionsOf, UsageError } from "./output.js";
 import { preflightCommand } from "./preflight.js";
 import { print, tell } from "./print.js";
 import { Interrupted } from "./terminal.js";
 import { undoCommand } from "./undo.js";
+import { webCommand } from "./web.js";
 
 const FOOTER = `
 Examples:
@@ -21,16 +23,27 @@ Examples:
   whynotready preflight --ssh root@10.0.0.13
   whynotready fix --via ssh
   whynotready causes cni.stale-config
+  whynotready web whynotready.html
 
 Exit codes: 0 clear, 1 faults found, 2 wrong usage or unreadable input, 3 inconclusive`;
 
+const PLUGIN_FOOTER = `
+With no command it runs check:
+  kubectl whynotready            # the current cluster
+  kubectl whynotready worker1    # one node
+`;
+
+/** kubectl finds a plugin by its file's name. */
+const isPlugin = /(?:^|[\\/])kubectl-[^\\/]*$/.test(process.argv[1] ?? "");
+
 function program(): Command {
-  const root = new Command("whynotready")
+  const root = new Command(isPlugin ? "kubectl whynotready" : "whynotready")
     .description("Tells you why a Kubernetes node will not join or its pod network will not come up.")
     .version(manifest.version)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: print, writeErr: tell, outputError: (message, write) => write(printable(message)) })
-    .addHelpText("after", FOOTER)
+    .addHelpText("after", (isPlugin ? PLUGIN_FOOTER : "") + FOOTER)
+    .hook("preAction", (_, command) => refuseStrayHtml(command))
     .exitOverride();
   for (const option of outputOptions()) root.addOption(option);
   for (const command of [
@@ -41,8 +54,10 @@ function program(): Command {
     fixCommand(),
     undoCommand(),
     causesCommand(),
+    webCommand(),
+    mcpCommand(),
   ])
-    root.addCommand(command.copyInheritedSettings(root));
+    root.addCommand(command.copyInheritedSettings(root), { isDefault: isPlugin && command.name() === "check" });
   return root;
 }
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Language, Verdict } from "../model/index.js";
+import type { Language, Text, Verdict } from "../model/index.js";
 import { FORMATS, type RenderOptions } from "../report/index.js";
 import { outputTerminal } from "./print.js";
 
@@ -38,6 +38,17 @@ function languageOfLocale(): Language {
     LANG ||
     (process.platform === "win32" ? Intl.DateTimeFormat().resolvedOptions().locale : "");
   return /^zh/i.test(locale) ? "zh" : "en";
+}
+
+const WITH_HTML = ["explain", "check", "preflight", "causes"];
+const NO_HTML: Text = {
+  en: `-o html is for these commands: ${WITH_HTML.join(", ")}`,
+  zh: `-o html 只适用于以下命令：${WITH_HTML.join("、")}`,
+};
+
+export function refuseStrayHtml(command: Command): void {
+  const { format, language } = renderOptionsOf(command);
+  if (format === "html" && !WITH_HTML.includes(command.name())) throw new UsageError(NO_HTML[language]);
 }
 
 export function renderOptionsOf(command: Command): RenderOptions {

@@ -2,8 +2,8 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import type { PreflightOptions } from "../app/preflight.js";
 import type { Intent } from "../model/index.js";
 import { renderPreflight } from "../report/preflight.js";
-import { EXIT_CODES, renderOptionsOf } from "./output.js";
-import { print } from "./print.js";
+import { answer } from "./answer.js";
+import { renderOptionsOf } from "./output.js";
 import { verboseOption, withSources } from "./sources.js";
 import { attended } from "./terminal.js";
 
@@ -34,8 +34,8 @@ export function preflightCommand(): Command {
   return command.addHelpText("after", EXAMPLES).action(async (flags: PreflightOptions) => {
     const options = renderOptionsOf(command);
     const { preflight } = await import("../app/preflight.js");
-    const report = await attended(options.language, (attendant) => preflight(flags, options.language, attendant));
-    print(renderPreflight(report, options));
-    process.exitCode = EXIT_CODES[report.verdict];
+    await answer(options, renderPreflight, (kept) =>
+      attended(options.language, (attendant) => preflight({ ...flags, kept }, options.language, attendant)),
+    );
   });
 }

@@ -2,8 +2,7 @@ import { type Command, Option } from "commander";
 
 const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
-/** The flags of every command that looks at a live cluster or its hosts. */
-export function withSources(command: Command): Command {
+function withClusterAndHosts(command: Command, ways: readonly string[]): Command {
   return command
     .optionsGroup("Cluster:")
     .option("--kubeconfig <file>", "as in kubectl")
@@ -15,10 +14,17 @@ export function withSources(command: Command): Command {
     .option("--ssh-config <file>", "in place of ~/.ssh/config")
     .option("--inventory <file>", "look at the hosts of an Ansible or KubeKey inventory")
     .option("--local", "look at this host")
-    .addOption(
-      new Option("--via <way>", "follow into the suspect nodes and one healthy sibling").choices(["ssh", "pod"]),
-    )
-    .option("--all-nodes", "with --via or --probe, take every node")
+    .addOption(new Option("--via <way>", "follow into the suspect nodes and one healthy sibling").choices(ways))
+    .option("--all-nodes", "with --via or --probe, take every node");
+}
+
+/** Those that create no pod. */
+export const withReadOnlySources = (command: Command): Command =>
+  withClusterAndHosts(command, ["ssh"]).optionsGroup("Options:");
+
+/** The flags of every command that looks at a live cluster or its hosts. */
+export function withSources(command: Command): Command {
+  return withClusterAndHosts(command, ["ssh", "pod"])
     .optionsGroup("Pods of --via pod and --probe:")
     .option("--image <image>", "any image with busybox that the nodes have or can pull")
     .option("-n, --namespace <name>", "where to create them (default: the context's)")

@@ -1,6 +1,7 @@
 import type { Artifact, Signature } from "../model/index.js";
 import { type Chunks, chunksOf, peek, sliced } from "../text/archives/chunks.js";
 import { detectEncoding } from "../text/decode.js";
+import { withLineEnds } from "./mend/clean.js";
 import { NEWLINE, RETURN } from "./skim/bytes.js";
 import type { Excerpt } from "./skim/excerpt.js";
 import { skim } from "./skim/index.js";
@@ -32,9 +33,8 @@ export async function* excerptsOf(
 ): AsyncGenerator<Excerpt> {
   const isPasted = artifact.collectedAt === undefined;
   const most = isPasted ? WHOLE_BYTES.pasted : WHOLE_BYTES.collected;
-  // A carriage return ends a line only in a text that has no line feed.
   const whole = (text: string): Excerpt => ({
-    passages: [{ number: 1, text: isPasted && !text.includes("\n") ? text.replaceAll("\r", "\n") : text }],
+    passages: [{ number: 1, text: isPasted ? withLineEnds(text) : text }],
     command: artifact.command,
   });
   if (typeof content === "string" && content.length <= most / 3) return yield whole(content);

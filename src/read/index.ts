@@ -1,5 +1,4 @@
 import type { Artifact, Fact, Omission, Reading, Signature, Text } from "../model/index.js";
-import { printable } from "../text/printable.js";
 import { attribute } from "./attribute.js";
 import { gapsOf, isCollectedLog } from "./collected.js";
 import { excerptsOf, NotTextError } from "./excerpts.js";
@@ -11,6 +10,7 @@ import { MessageLog } from "./messages.js";
 import { joinNamespaces } from "./namespaces.js";
 import { parse, split } from "./sections.js";
 import { settingsGaps } from "./settings/files.js";
+import { shownName } from "./shown.js";
 import { isListed } from "./skim/excerpt.js";
 import { noLosses, reasonsFor } from "./skim/losses.js";
 
@@ -18,7 +18,7 @@ const EMPTY: Text = { en: "it is empty", zh: "内容为空" };
 const NOT_TEXT: Text = { en: "it is binary data, not text", zh: "这是二进制数据，不是文本" };
 
 async function readArtifact(given: Artifact, signatures: readonly Signature[]): Promise<Reading> {
-  const source = printable(given.source).replace(/\s/g, " ");
+  const source = shownName(given.source);
   const artifact = { ...given, source };
   const unreadable = (reason: Text): Reading => ({ facts: [], omissions: [{ source, reason }], readable: 0 });
   const losses = noLosses();
@@ -70,7 +70,7 @@ export async function read(
     else
       readings.push({
         facts: [],
-        omissions: [{ ...piece, source: printable(piece.source).replace(/\s/g, " ") }],
+        omissions: [{ ...piece, source: shownName(piece.source) }],
         readable: 0,
       });
   }

@@ -1,10 +1,13 @@
 import type { CauseSummary, Report } from "../model/index.js";
+import { printable } from "../text/printable.js";
+import { redact } from "../text/redact.js";
 import { causesAsMarkdown, reportAsMarkdown } from "./markdown.js";
 import { causeAsText, causeListAsText } from "./terminal/causes.js";
 import { reportAsText } from "./terminal/report.js";
 import type { TerminalOptions } from "./terminal/screen.js";
 
-export const FORMATS = ["text", "json", "markdown"] as const;
+/** HTML needs the build's assets and the input, so it has an entry of its own in html/. */
+export const FORMATS = ["text", "json", "markdown", "html"] as const;
 
 export interface RenderOptions extends TerminalOptions {
   readonly format: (typeof FORMATS)[number];
@@ -27,4 +30,7 @@ export function renderCauses(causes: readonly CauseSummary[], options: RenderOpt
   return options.format === "markdown" ? causesAsMarkdown(causes, options.language) : causeListAsText(causes, options);
 }
 
-export { printable } from "../text/printable.js";
+/** An error's message may quote input. */
+export const safeMessage = (message: string): string => redact(printable(message));
+
+export { printable };

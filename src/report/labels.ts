@@ -36,6 +36,13 @@ export const LABELS = {
   },
 } satisfies Record<string, Text>;
 
+export const CHECK_TABLE = {
+  pass: { en: "pass", zh: "通过" },
+  fail: { en: "FAIL", zh: "失败" },
+  skip: { en: "–", zh: "–" },
+  legend: { en: "–: does not apply, or was not seen", zh: "–：不适用，或未能查看" },
+} satisfies Record<string, Text>;
+
 export const andMore = (count: number): Text => ({ en: `and ${count} more`, zh: `另有 ${count} 项` });
 export const runOn = (places: string): Text => ({
   en: `on ${places}`,

@@ -1,16 +1,17 @@
 import type { CheckResult, Language, PreflightReport, Text } from "../model/index.js";
 import { printable } from "../text/printable.js";
 import { type RenderOptions, renderReport } from "./index.js";
+import { CHECK_TABLE } from "./labels.js";
 import { inert } from "./markdown.js";
 import { clip, pad, widthOf } from "./terminal/layout.js";
 import { Screen, type Style } from "./terminal/screen.js";
 
 const CHECK: Text = { en: "Check", zh: "检查项" };
-const LEGEND: Text = { en: "–: does not apply, or was not seen", zh: "–：不适用，或未能查看" };
+const LEGEND = CHECK_TABLE.legend;
 const CELLS: Readonly<Record<CheckResult["hosts"][string], Text & { style: Style }>> = {
-  pass: { en: "pass", zh: "通过", style: "green" },
-  fail: { en: "FAIL", zh: "失败", style: "red" },
-  skip: { en: "–", zh: "–", style: "dim" },
+  pass: { ...CHECK_TABLE.pass, style: "green" },
+  fail: { ...CHECK_TABLE.fail, style: "red" },
+  skip: { ...CHECK_TABLE.skip, style: "dim" },
 };
 const GAP = 2;
 const NARROWEST_COLUMN = 4;

@@ -34,6 +34,9 @@ function applyAll(text: string, rules: readonly (readonly [RegExp, string])[]): 
   return rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
 }
 
+/** A carriage return ends a line only in a text that has no line feed. */
+export const withLineEnds = (text: string): string => (text.includes("\n") ? text : text.replaceAll("\r", "\n"));
+
 /** Undoes what terminals, forums and editors do to text. The result has one entry per line of the input. */
 export function cleanLines(text: string): string[] {
   const unixText = text.replace(/(?<!\r)\r+\n/g, "\n").replace(/\r/g, "\\n");

@@ -1,0 +1,17 @@
+/** `-o html`. It is loaded only when asked for. */
+import { assets } from "built:report-assets";
+import { KeptInput } from "../app/kept-input.js";
+import type { CauseSummary, Language, Report } from "../model/index.js";
+import { causesAsHtml, reportAsHtml } from "../report/html/index.js";
+
+export async function htmlOfReport<Given extends Report>(
+  diagnose: (kept: KeptInput) => Promise<Given>,
+  language: Language,
+): Promise<[Given, string]> {
+  const kept = new KeptInput();
+  const report = await diagnose(kept);
+  return [report, reportAsHtml(report, kept.listings(report), language, assets)];
+}
+
+export const htmlOfCauses = (causes: readonly CauseSummary[], language: Language): string =>
+  causesAsHtml(causes, language, assets);

@@ -1,0 +1,56 @@
+import type { Finding, Language, Symptom } from "../../model/index.js";
+import { LABELS } from "../labels.js";
+import { fixLabel, headline, isWidespread, type MergedAdvice, standing, times } from "../phrases.js";
+import { html, type Markup } from "./markup.js";
+import { findingId, placeLink, quotations, type Viewing } from "./places.js";
+import { part, stepList } from "./steps.js";
+import { WORDS } from "./words.js";
+
+const DEEPEST_INDENT = 5;
+/** Further guesses are folded. */
+const OPEN_GUESSES = 2;
+const MOST_CHOICES = 50;
+
+export const toneOf = ({ confidence, status }: Finding): string => (status === "recovered" ? "recovered" : confidence);
+
+const symptomTree = (symptoms: readonly Symptom[], viewing: Viewing): Markup =>
+  html`<ul class="symptoms">${symptoms.map(
+    ({ title, count, depth, evidence }) =>
+      html`<li class="depth-${Math.min(depth, DEEPEST_INDENT)}">${title}${times(count)} ${evidence
+        .slice(0, 1)
+        .map((one) => placeLink(one, viewing))}</li>`,
+  )}</ul>`;
+
+/** The form carries the command and its node, which bare output does not name. */
+function answerBox({ run, places }: MergedAdvice, nodes: readonly string[], language: Language): Markup {
+  const named = places.filter((place) => nodes.includes(place));
+  // A step for "every node" may have been run anywhere, so its node is not assumed.
+  const choices = named.length > 0 ? named : ["", ...nodes.slice(0, MOST_CHOICES)];
+  const options = choices.map((name) => html`<option value="${name}">${name || WORDS.otherHost[language]}</option>`);
+  const node =
+    choices.length > 1 && !run.includes("kubectl ")
+      ? html`<label>${WORDS.answerFrom[language]} <select name="node">${options}</select></label>`
+      : html`<input type="hidden" name="node" value="${choices[0]}">`;
+  return html`<details class="answer"><summary>${WORDS.answer[language]}</summary><form data-answer>
+<input type="hidden" name="command" value="${run}">
+<textarea name="output" rows="5" required spellcheck="false" aria-label="${WORDS.answer[language]}"></textarea>
+<div class="actions"><button class="primary">${WORDS.narrow[language]}</button>${node}</div></form></details>`;
+}
+
+export function findingCard(finding: Finding, index: number, viewing: Viewing): Markup {
+  const { language } = viewing;
+  const { cause, confidence, nodes, explanation, evidence, symptoms, next, fix } = finding;
+  const isGuess = confidence === "possible";
+  const answer = (step: MergedAdvice): Markup | false => !!viewing.takesAnswers && answerBox(step, nodes, language);
+  const fixes = stepList(fix, language);
+  const guardedFixes = html`<details><summary>${WORDS.showFix[language]}</summary>${fixes}</details>`;
+  return html`<details class="finding ${toneOf(finding)}" id="${findingId(index)}" data-cause="${cause}" ${(!isGuess || index < OPEN_GUESSES) && html`open`}>
+<summary><span class="number">${index + 1}</span><h3>${headline(finding, language)}</h3><span class="standing">${standing(finding, language)}</span></summary>
+<div class="body">${explanation.split("\n").map((paragraph) => html`<p>${paragraph}</p>`)}
+${part(LABELS.evidence, evidence, quotations(evidence, viewing), language)}
+${part(LABELS.explains, symptoms, symptomTree(symptoms, viewing), language)}
+${part(LABELS.check, next, stepList(next, language, answer), language)}
+${part(fixLabel(finding), fix, isGuess ? guardedFixes : fixes, language)}
+${isWidespread(finding) && part(WORDS.nodes, nodes, html`<p class="names" tabindex="0">${nodes.join(", ")}</p>`, language)}
+<p class="id">${cause}</p></div></details>`;
+}

@@ -1,0 +1,50 @@
+import type { LinkState, Stage, Text } from "../../model/index.js";
+
+export const STAGE_NAMES: Readonly<Record<Stage, Text>> = {
+  host: { en: "Host", zh: "主机" },
+  runtime: { en: "Runtime", zh: "容器运行时" },
+  kubelet: { en: "Kubelet", zh: "kubelet" },
+  identity: { en: "Identity", zh: "节点身份" },
+  api: { en: "API", zh: "API" },
+  proxy: { en: "Service proxy", zh: "Service 代理" },
+  network: { en: "Network plugin", zh: "网络插件" },
+  pods: { en: "Pods", zh: "Pod" },
+  dns: { en: "DNS", zh: "DNS" },
+};
+
+/** Each state has a sign and a word, so that none is told by colour alone. */
+export const LINK_STATES: Readonly<Record<LinkState, Text & { readonly sign: string }>> = {
+  broken: { sign: "✕", en: "broken", zh: "故障" },
+  "likely-broken": { sign: "!", en: "likely broken", zh: "很可能故障" },
+  suspect: { sign: "?", en: "suspect", zh: "可疑" },
+  affected: { sign: "↳", en: "affected", zh: "受影响" },
+  recovered: { sign: "↺", en: "recovered", zh: "已恢复" },
+  working: { sign: "✓", en: "seen working", zh: "正常" },
+  unknown: { sign: "", en: "unknown", zh: "未知" },
+};
+
+export const WORDS = {
+  chains: { en: "Where start-up breaks", zh: "启动链在哪里中断" },
+  unnamed: { en: "The cluster, or a node that the input does not name", zh: "整个集群，或输入中未指明的节点" },
+  undecided: {
+    en: "The evidence does not settle the cause. The checks below tell the candidates apart.",
+    zh: "现有证据不足以确定原因。请运行下面的排查命令加以区分。",
+  },
+  findings: { en: "Findings", zh: "诊断结果" },
+  finding: { en: "finding", zh: "结果" },
+  input: { en: "Input", zh: "输入内容" },
+  inputNote: { en: "Recognised secrets are hidden.", zh: "已隐藏可识别的机密信息。" },
+  copy: { en: "Copy", zh: "复制" },
+  copied: { en: "Copied", zh: "已复制" },
+  notCopied: { en: "Not copied", zh: "复制失败" },
+  symptom: { en: "Symptom", zh: "症状" },
+  answer: { en: "Paste its output", zh: "粘贴该命令的输出" },
+  answerFrom: { en: "From", zh: "来自" },
+  otherHost: { en: "another host", zh: "其他主机" },
+  narrow: { en: "Narrow the diagnosis", zh: "据此缩小范围" },
+  showFix: { en: "Show the fix. Run the checks first", zh: "查看修复方法（请先完成排查）" },
+  nodes: { en: "Nodes", zh: "节点" },
+  checks: { en: "Checks", zh: "检查项" },
+  causes: { en: "Causes", zh: "故障原因" },
+  report: { en: "Report", zh: "诊断报告" },
+} satisfies Record<string, Text>;

@@ -1,0 +1,25 @@
+import type { Markup } from "../../report/html/markup.js";
+
+export const byId = <Kind extends HTMLElement = HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
+
+/** The only way in which markup reaches the page. */
+export function show(id: string, markup: Markup): void {
+  byId(id).innerHTML = markup.text;
+}
+
+/** Listens at the document, so that it outlasts a redraw. */
+export function on<Type extends keyof DocumentEventMap>(
+  type: Type,
+  selector: string,
+  listener: (element: HTMLElement, event: DocumentEventMap[Type]) => unknown,
+): void {
+  document.addEventListener(type, (event) => {
+    const element = event.target instanceof Element && event.target.closest<HTMLElement>(selector);
+    if (element) listener(element, event);
+  });
+}
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}

@@ -1,0 +1,151 @@
+/** The page: what each thing that the user does leads to. */
+import { copy } from "../copy.js";
+import { drawCatalogue } from "./catalogue.js";
+import { Diagnosis, say } from "./diagnosis.js";
+import { byId, download, on, show } from "./dom.js";
+import { ask } from "./engine.js";
+import { Evidence } from "./evidence.js";
+import { EXAMPLES } from "./examples.js";
+import { frameOf } from "./frame.js";
+import { preferredLanguage, prefersDark, remember } from "./preferences.js";
+import { PAGE } from "./words.js";
+
+/** A text box of more than this makes the whole page slow, so such a paste is attached like a file. */
+const LONGEST_IN_BOX = 500_000;
+
+const evidence = new Evidence();
+const diagnosis = new Diagnosis();
+let language = preferredLanguage();
+let isDark = prefersDark();
+let tab = "diagnose";
+
+function openTab(name: string): void {
+  tab = name;
+  for (const button of document.querySelectorAll<HTMLElement>("[data-tab]")) {
+    const isOpen = button.dataset.tab === tab;
+    button.setAttribute("aria-current", String(isOpen));
+    byId(button.dataset.tab ?? "").hidden = !isOpen;
+  }
+  if (tab === "causes") void drawCatalogue(language);
+}
+
+function applyTheme(): void {
+  document.documentElement.dataset.theme = isDark ? "dark" : "light";
+  byId("theme").setAttribute("aria-pressed", String(isDark));
+}
+
+function drawFrame(): void {
+  document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
+  show("page", frameOf(language));
+  evidence.draw(language);
+  applyTheme();
+  openTab(tab);
+}
+
+async function diagnose({ movesFocus = true } = {}): Promise<void> {
+  evidence.draw(language);
+  if (evidence.inputs.length === 0) {
+    diagnosis.clear();
+    return say(PAGE.nothing[language]);
+  }
+  if (!(await diagnosis.run(evidence.inputs, language)) || !movesFocus) return;
+  document.querySelector<HTMLElement>(".verdict")?.focus({ preventScroll: true });
+  byId("status").scrollIntoView();
+}
+
+function addFiles(files: Iterable<File>): void {
+  for (const file of files) evidence.attach({ source: file.name, content: file });
+  openTab("diagnose");
+  void diagnose();
+}
+
+function switchLanguage(): void {
+  const field = (id: string): HTMLInputElement => byId(id);
+  const [paste, query, isAnonymized] = [field("paste").value, field("query").value, field("anonymize").checked];
+  language = language === "zh" ? "en" : "zh";
+  remember("language", language);
+  drawFrame();
+  [field("paste").value, field("query").value, field("anonymize").checked] = [paste, query, isAnonymized];
+  byId("language").focus();
+  if (diagnosis.isActive) void diagnose({ movesFocus: false });
+}
+
+on("click", "[data-tab]", ({ dataset }) => openTab(dataset.tab ?? tab));
+on("click", "#language", switchLanguage);
+on("click", "#theme", () => {
+  isDark = !isDark;
+  remember("theme", isDark ? "dark" : "light");
+  applyTheme();
+});
+
+on("submit", "#intake", (_, event) => {
+  event.preventDefault();
+  void diagnose();
+});
+on("keydown", "textarea", (box, { key, ctrlKey, metaKey }) => {
+  if (key === "Enter" && (ctrlKey || metaKey)) box.closest("form")?.requestSubmit();
+});
+on("paste", "#paste", (_, event) => {
+  const content = event.clipboardData?.getData("text") ?? "";
+  if (content.length <= LONGEST_IN_BOX) return;
+  event.preventDefault();
+  evidence.attach({ source: "clipboard", content });
+  void diagnose();
+});
+on("click", "[data-example]", ({ dataset }) => {
+  evidence.replaceWith(EXAMPLES[Number(dataset.example)]?.text ?? "");
+  void diagnose();
+});
+on("click", "#clear", () => {
+  evidence.replaceWith("");
+  evidence.draw(language);
+  diagnosis.clear();
+  byId("paste").focus();
+});
+on("click", "#stop", () => diagnosis.clear());
+
+on("click", "#add", () => byId("picker").click());
+on("change", "#picker", (element) => {
+  const picker = element as HTMLInputElement;
+  addFiles(picker.files ?? []);
+  picker.value = "";
+});
+on("click", "[data-remove]", ({ dataset }) => {
+  evidence.remove(Number(dataset.remove));
+  byId("add").focus();
+  void diagnose({ movesFocus: false });
+});
+on("dragover", "html", (root, event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  root.classList.add("dropping");
+});
+on("dragleave", "html", (root) => root.classList.remove("dropping"));
+on("drop", "html", (root, event) => {
+  const { files, items = [] } = event.dataTransfer ?? {};
+  if (!files?.length) return;
+  event.preventDefault();
+  root.classList.remove("dropping");
+  if (Array.from(items).some((item) => item.webkitGetAsEntry()?.isDirectory)) say(PAGE.noFolders[language], true);
+  else addFiles(files);
+});
+
+on("submit", "[data-answer]", async (form, event) => {
+  event.preventDefault();
+  const fields = new FormData(form as HTMLFormElement);
+  const text = (name: string): string => String(fields.get(name) ?? "");
+  evidence.attach({
+    source: "output",
+    content: text("output"),
+    command: text("command"),
+    node: text("node") || undefined,
+  });
+  const before = diagnosis.outline;
+  await diagnose();
+  if (diagnosis.outline === before) say(PAGE.unchanged[language]);
+});
+on("click", "#markdown", (button) => copy(diagnosis.markdown(byId<HTMLInputElement>("anonymize").checked), button));
+on("click", "#collector", async () => download("collect.sh", await ask("collector", undefined)));
+on("input", "#query", () => drawCatalogue(language));
+
+drawFrame();

@@ -1,0 +1,55 @@
+import type { Text } from "../../model/index.js";
+
+export const PAGE = {
+  title: { en: "Why will this node not come up?", zh: "节点为什么起不来？" },
+  lead: {
+    en: "Paste what kubectl, kubeadm or the journal printed, and get the cause, the evidence and the fix. Nothing leaves this page: it works with the network off.",
+    zh: "粘贴 kubectl、kubeadm 或系统日志的输出，即可得到原因、证据和修复方法。所有内容都不会离开本页面，断网也能使用。",
+  },
+  diagnose: { en: "Diagnose", zh: "诊断" },
+  causes: { en: "Causes", zh: "故障原因" },
+  otherLanguage: { en: "中文", zh: "English" },
+  dark: { en: "Dark theme", zh: "深色主题" },
+  paste: { en: "Command output and logs", zh: "命令输出和日志" },
+  placeholder: {
+    en: "Paste here, with the shell prompts: their host names say where each output came from.\nOr drop log files and tar.gz bundles anywhere on the page.",
+    zh: "请连同命令提示符一起粘贴：其中的主机名可说明输出来自哪台主机。\n也可以把日志文件或 tar.gz 诊断包拖到页面任意位置。",
+  },
+  addFiles: { en: "Add files", zh: "添加文件" },
+  clear: { en: "Clear", zh: "清空" },
+  remove: { en: "Remove", zh: "移除" },
+  examples: { en: "Or try an example", zh: "或者试试示例" },
+  whatToPaste: { en: "What to paste", zh: "粘贴什么" },
+  onControlPlane: { en: "On a control-plane node", zh: "在控制平面节点上" },
+  onBrokenNode: { en: "On the broken node", zh: "在故障节点上" },
+  collect: { en: "Or collect it all", zh: "或者一次收集全部" },
+  collectHow: {
+    en: "This read-only script needs only sh. Run it on the host, and drop the bundle that it writes on this page.",
+    zh: "此脚本只读，仅需 sh。在主机上运行后，把生成的诊断包拖到本页面即可。",
+  },
+  download: { en: "Download collect.sh", zh: "下载 collect.sh" },
+  markdown: { en: "Copy as Markdown", zh: "复制为 Markdown" },
+  anonymize: { en: "with names and addresses replaced", zh: "替换其中的名称和地址" },
+  working: { en: "Diagnosing…", zh: "正在诊断…" },
+  stop: { en: "Stop", zh: "停止" },
+  nothing: { en: "Paste some output or add a file first.", zh: "请先粘贴输出或添加文件。" },
+  unchanged: {
+    en: "That output did not change the diagnosis. The note above its command says how to read it.",
+    zh: "这段输出没有改变诊断结果。请按该命令上方的说明自行判断。",
+  },
+  noFolders: {
+    en: "A folder cannot be dropped. Drop its files, or a tar.gz of it.",
+    zh: "不支持拖入目录。请拖入其中的文件，或先打包为 tar.gz。",
+  },
+  search: { en: "Search the causes", zh: "搜索故障原因" },
+  searchHint: { en: "certificate, calico, swap, 6443", zh: "证书、calico、swap、6443" },
+} satisfies Record<string, Text>;
+
+export const findingCount = (count: number): Text => ({
+  en: count === 1 ? "1 finding" : `${count} findings`,
+  zh: `${count} 项诊断结果`,
+});
+export const causeCount = (count: number, total: number): Text => ({
+  en: `${count} of ${total} causes`,
+  zh: `共 ${total} 个原因，显示 ${count} 个`,
+});
