@@ -49,9 +49,12 @@ test("the answer comes first, and the usual case fits one screen", async () => {
   expect(lines.length).toBeLessThanOrEqual(24);
 });
 
-test("the README shows what the example really prints", async () => {
-  const printed = await print({ source: "examples/leftover-canal.txt", content: EXAMPLE }, { width: 100 });
-  expect(own("README.md")).toContain(printed);
+test.each([
+  ["README.md", "en"],
+  ["README.zh.md", "zh"],
+])("%s shows what the example really prints", async (readme, language) => {
+  const printed = await print({ source: "examples/leftover-canal.txt", content: EXAMPLE }, { width: 100, language });
+  expect(own(readme)).toContain(printed);
 });
 
 test("colour is used only when asked for", async () => {
