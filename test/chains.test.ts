@@ -39,6 +39,12 @@ test("Ready proves nothing once a link that it vouches for fails", async () => {
   expect(await chainsOf(`${NODES}$ journalctl\n${refused}`)).toEqual([["w1", "runtime broken"]]);
 });
 
+test("nor does it beside an error that nothing explains", async () => {
+  const fatal =
+    "root@worker1:~# journalctl\nMar 02 10:00:00 worker1 kubelet[9]: F0302 10:00:00.000001 9 a.go:1] cannot frob\n";
+  expect(await chainsOf(CANAL + fatal)).toEqual([["worker1", "network broken", "pods affected"]]);
+});
+
 test("a link is never surer than its finding", async () => {
   expect((await chainsOf(fixture("reports/000.txt"))).flat().join()).not.toContain("broken");
   expect((await chainsOf(fixture("reports/002.txt")))[0]).toContain("network likely-broken");

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { explain } from "../src/app/index.js";
-import { fixture } from "./support/diagnose.js";
+import { diagnose, fixture } from "./support/diagnose.js";
 
 /** Gives a finding's first deciding command this output, as the page does. */
 async function answered(report, cause, content) {
@@ -29,4 +29,25 @@ test("the swap check rules swap out on its own node, or puts it first", async ()
   expect((await answered("004", "host.swap-enabled", "SwapTotal:  2097148 kB"))[0]).toMatch(
     /^host.swap-enabled possible/,
   );
+});
+
+test("sudo refusing the check is not put down to an installer", async () => {
+  expect((await answered("000", "proxy.missing", "bob is not in the sudoers file.")).join()).not.toContain("installer");
+});
+
+describe("no kube-proxy process is not the likely cause", () => {
+  const curl =
+    "root@w1:~# curl -k https://10.96.0.1:443/livez\ncurl: (28) Connection timed out after 3001 milliseconds\n";
+  const pod = "root@cp:~# kubectl exec web -- nc -w 3 10.96.0.1 443\nnc: timed out\n";
+  const cilium =
+    "root@cp:~# kubectl -n kube-system get pods -o wide\nNAME READY STATUS RESTARTS AGE IP NODE\ncilium-x7k2p 1/1 Running 0 4d 10.0.0.5 w1\n";
+  const none = (host) => `root@${host}:~# pgrep -a kube-proxy\nno kube-proxy process\n`;
+
+  test.each([
+    ["on another host", curl + pod + none("laptop")],
+    ["where Cilium runs", cilium + curl + none("w1")],
+  ])("%s", async (_, text) => {
+    expect(await diagnose(curl + none("w1"))).toContain("proxy.missing likely");
+    expect(await diagnose(text)).not.toContain("proxy.missing likely");
+  });
 });

@@ -1,4 +1,13 @@
-import type { Chain, ChainKnowledge, Condition, Language, Link, LinkState, Stage } from "../model/index.js";
+import type {
+  Chain,
+  ChainKnowledge,
+  Condition,
+  Language,
+  Link,
+  LinkState,
+  Stage,
+  Unexplained,
+} from "../model/index.js";
 import { groupBy } from "./group.js";
 import type { Diagnosis } from "./merge.js";
 import { NodeIndex } from "./node-index.js";
@@ -39,13 +48,15 @@ export function chainsOf(
   diagnoses: readonly Diagnosis[],
   knowledge: ChainKnowledge,
   observer: Observer,
+  unexplained: readonly Unexplained[],
   language: Language,
 ): Chain[] {
+  const troubled = new Set(unexplained.map(({ node }) => node));
   /** A proof is void once any link that it vouches for is in doubt, since a Node stays Ready after a fault begins. */
   const proofsOn = (node: string, marks: readonly Mark[]): ChainKnowledge["proofs"] => {
     const isOngoing = (condition: Condition): boolean => observer.ongoingNear(condition, { node }).length > 0;
     const isInDoubt = (stage: Stage): boolean =>
-      marks.some((mark) => mark.stage === stage && mark.state !== "recovered" && mark.state !== "suspect") ||
+      marks.some((mark) => mark.stage === stage && mark.state !== "recovered") ||
       knowledge.symptoms[stage].some(isOngoing);
     return knowledge.proofs.filter(
       ({ absent, stages }) =>
@@ -56,7 +67,7 @@ export function chainsOf(
   };
 
   const linksOn = (node: string | undefined, marks: readonly Mark[]): Link[] => {
-    const proofs = node === undefined ? [] : proofsOn(node, marks);
+    const proofs = node === undefined || troubled.has(node) ? [] : proofsOn(node, marks);
     return STAGES.map((stage) => {
       const here = marks.filter((mark) => mark.stage === stage);
       const state = GRAVEST_FIRST.find((grave) => here.some((mark) => mark.state === grave));

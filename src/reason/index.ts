@@ -87,7 +87,7 @@ export function assess(
     unexplained,
     warnings: remarksSeen(catalog.harmful, observer, language),
     gaps: [...omissions, ...gaps],
-    chains: chainsOf(asked, catalog.chain, observer, language),
+    chains: chainsOf(asked, catalog.chain, observer, unexplained, language),
   };
   return {
     report,

@@ -44,6 +44,9 @@ export const LINES = [
 ];
 
 export const TEXTS = [
+  `[root@cp ~]# cat /var/lib/rancher/rke2/server/agent-token\n${S}\n`,
+  `# cat token.csv\n${S}a,kubelet-bootstrap,10001,"system:bootstrappers"\n${S}b,admin,1,x\n`,
+  `$ kubeadm certs certificate-key\n${HEX}\n`,
   KEY,
   KEY.replace(/^(?=.)/gm, "Apr 12 10:00:00 node1 cloud-init[7]: "),
   `[upload-certs] Using certificate key:\n${HEX}\n`,

@@ -24,6 +24,8 @@ const ARGUMENT = /^(\s*(?:- ["']?|["']))(?!-|\$\(|\/)[^"']+/;
 const CONTINUED_FLAG = new RegExp(String.raw`(?:^|\s)${SECRET_FLAG}\s+\\\s*$`, "i");
 const CONTINUED_SHORT_FLAG = /^\s*'-t'\s+\\\s*$|\b(?:k3s|rke2) (?:agent|server) (?:.{0,300} )?-t\s+\\\s*$/;
 const CONTINUED_ARGUMENT = /^(\s*["']?)(?![-/$\s"'])(?:(?<=')[^']+|(?<=")[^"]+|[^\s\\]+)/;
+/** A command whose whole output is a secret. */
+const PRINTS_SECRET = /\b(?:cat \S{0,200}(?:token|password)|certs certificate-key)\s*$/;
 const NESTED = /^\s*(?:- |#|["']?[\w.-]+["']?:(?: |$))/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -69,10 +71,16 @@ function untilClosed(quotes: string): Sequel {
   };
 }
 
+const TOKEN_TABLE: Sequel = {
+  hide: (line, mark) => (/^[\w.-]{8,},[^,]+,/.test(line) ? line.replace(/^[^,]+/, mark) : undefined),
+};
+
 export function sequelTo(line: string): Sequel | undefined {
   if (KEY_BEGINS.test(line)) return PRIVATE_KEY;
   if (line.length > 400) return undefined;
   if (/certificate key:\s*$/i.test(line)) return after(/(^|\s)[0-9a-f]{64}\b/);
+  if (PRINTS_SECRET.test(line)) return after(/^(\s*)(?!\[redacted)[^\s#$]{6,}(?=\s*$)/);
+  if (/\bcat \S{0,200}tokens?\.csv\s*$/.test(line)) return TOKEN_TABLE;
   if (NAMES_VARIABLE.test(line)) return VARIABLE_VALUE;
   if (LONE_FLAG.test(line)) return after(ARGUMENT);
   if (CONTINUED_FLAG.test(line) || CONTINUED_SHORT_FLAG.test(line)) return after(CONTINUED_ARGUMENT);

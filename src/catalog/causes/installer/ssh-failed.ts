@@ -3,7 +3,15 @@ import { type Cause, type Condition, type Incident, named, type Step, says, sh, 
 
 const HOST = String.raw`(?<host>[\w.-]{1,253})`;
 
-const notByHand = { notFrom: /^(?:sudo )?(?:kubectl|kubeadm|systemctl|journalctl|crictl|docker)\b/ };
+/** Under a command such as these, it is the operator's own sudo that failed. */
+const notByHand = {
+  notFrom: new RegExp(
+    `^(?:sudo )?(?:${[
+      "kubectl|kubeadm|systemctl|journalctl|crictl|ctr|docker|etcdctl|openssl|sysctl|modprobe|firewall-cmd|ufw",
+      "iptables\\S*|ipvsadm|nft|ip|ss|ls|cat|grep|tail|pgrep|hostname|df|mv|rm|sed|swapoff",
+    ].join("|")})\\b`,
+  ),
+};
 
 /** Git, and the tools that fetch from it, print the same SSH errors. */
 const notGit = { unless: /\bgit\b|github|gitlab|bitbucket|list refs|clon(?:e|ing)|repository/ };
@@ -44,8 +52,8 @@ const rootRefused: Condition = {
     says("sudo: no tty present"),
     says("you must have a tty to run sudo"),
     says("is not in the sudoers file", undefined, notByHand),
-    says("sudo: 需要密码"),
-    says("sudo：需要密码"),
+    says("sudo: 需要密码", undefined, notByHand),
+    says("sudo：需要密码", undefined, notByHand),
     says("不在 sudoers 文件中"),
   ],
   leadsTo: [installerFails],

@@ -1,4 +1,5 @@
 import {
+  agentDeployed,
   failedServiceDial,
   mayReplaceProxy,
   NO_PROCESS,
@@ -81,12 +82,24 @@ const proxyNotDeployed: Condition = {
       .map((listing) => everywhere(holds(listing))),
 };
 
-/** Background, since a plugin may replace it. */
-const noProxyProcess: Condition = {
+const noProcessListed: Condition = {
   id: "proxy-process-absent",
   title: { en: "the node has no kube-proxy process", zh: "节点上没有 kube-proxy 进程" },
   neutral: true,
   signatures: [says(NO_PROCESS, new RegExp(`^${NO_PROCESS}$`))],
+};
+
+/** Background. Cilium so often replaces kube-proxy that its absence then says nothing. */
+const noProxyProcess: Condition = {
+  id: "proxy-process-absent-unreplaced",
+  title: {
+    en: "the node has no kube-proxy process, and no Cilium is seen",
+    zh: "节点上没有 kube-proxy 进程，也未见 Cilium",
+  },
+  neutral: true,
+  uses: [noProcessListed, agentDeployed],
+  observe: (inquiry) =>
+    inquiry.seen(agentDeployed).some(({ values }) => values.plugin === "cilium") ? [] : inquiry.seen(noProcessListed),
 };
 
 const DEPLOY: Step = {
@@ -108,13 +121,14 @@ export const proxyMissing: Cause = {
     proxyFailing,
     all(serviceTimeoutFromPod, proxyPodAbsent),
     all(serviceTimeoutFromHost, proxyNotDeployed),
-    ...[serviceTimeoutFromHost, serviceTimeoutFromPod].map((timeout) => all(timeout, noProxyProcess)),
+    all(serviceTimeoutFromHost, noProxyProcess),
   ],
   suggestedBy: [
     often(serviceTimeoutFromHost),
     often(all(serviceRulesAbsent, serviceTimeoutFromHost)),
     serviceTimeoutFromPod,
     often(all(serviceTimeoutFromPod, proxyNotDeployed)),
+    often(all(serviceTimeoutFromPod, noProxyProcess)),
     rarely(serviceRefused),
   ],
   ruledOutBy: [proxyRunning],

@@ -30,7 +30,8 @@ export function readProxyLog({ site }: Incident): Step {
 
 /**
  * Shows whether kube-proxy runs on the node and has written its rules, however it was installed. It says so where it
- * finds nothing, since no output cannot be pasted back, and it says so only where the tools did run.
+ * finds nothing, since no output cannot be pasted back. The canary chain, which outlasts a flush, shows that these
+ * tables are the ones that kube-proxy writes to.
  */
 export function inspectProxy({ site, value }: Incident): Step[] {
   const rules = sh`{ sudo iptables-save -t nat; sudo ipvsadm -Ln; sudo nft list table ip kube-proxy; } 2>/dev/null`;
@@ -39,7 +40,7 @@ export function inspectProxy({ site, value }: Incident): Step[] {
   return [
     {
       on: "node",
-      run: sh`${process}; ${rules} | grep -F -e ${value("host") ?? "default/kubernetes"} -e 'OUTPUT -m comment' || { sudo iptables-save -t nat >/dev/null && echo ${NO_RULES}; }`,
+      run: sh`${process}; ${rules} | grep -F -e ${value("host") ?? "default/kubernetes"} -e 'OUTPUT -m comment' || { sudo iptables-save | grep -q KUBE-PROXY-CANARY && echo ${NO_RULES}; }`,
       why: {
         en: "No process: kube-proxy is missing. A process, but no rule for the Service address or no jump to KUBE-SERVICES: its rules are stale. Both there: look at the path to the API server.",
         zh: "没有进程：kube-proxy 缺失。有进程但没有该 Service 地址的规则或没有跳转到 KUBE-SERVICES：规则已失效。两者都有：请排查到 API Server 的网络路径。",
