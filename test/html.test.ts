@@ -22,6 +22,25 @@ describe("-o html", () => {
     expect(leaksIn(stdout)).toEqual([]);
   });
 
+  test.each([60, 80, 97, 120])("hides a token that a hard wrap at %i columns splits", (width) => {
+    const line = `Mar 02 09:14:01 w1 k3s[123]: level=error msg="failed to get CA certs: token K10${"ab12".repeat(16)}::server:zq7plantedzq7planted is not valid for this server"`;
+    const { stdout } = htmlOf(`${CANAL}${line.match(new RegExp(`.{1,${width}}`, "g")).join("\n")}\n`);
+    expect(stdout).toContain("is not valid");
+    expect(stdout).not.toMatch(/zq7|lanted/);
+  });
+
+  test("shows what is quoted from an object beside the line that names it", () => {
+    const event = {
+      kind: "Event",
+      metadata: { name: "e" },
+      type: "Warning",
+      message: "[ERROR Swap]: on",
+      involvedObject: { kind: "Node", name: "w1" },
+    };
+    const { stdout } = htmlOf(JSON.stringify({ apiVersion: "v1", kind: "List", items: [event] }, null, 2));
+    expect(stdout).toMatch(/<mark>.*name.*<q>.*ERROR Swap/);
+  });
+
   test("with --anonymize shows only the quoted lines", () => {
     const { stdout } = htmlOf(`${CANAL}\nwritten by someone at acme`, "--anonymize");
     expect(stdout).toContain('class="line is-evidence"');

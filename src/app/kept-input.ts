@@ -24,7 +24,7 @@ function linesOf(head: Head | undefined): string[] {
   if (!head) return [];
   const lines = shownLines(joined(head.chunks), head.isCollected);
   if (head.isCut || lines.at(-1) === "") lines.pop();
-  return lines.length > 0 ? redact(lines.join("\n")).split("\n") : [];
+  return lines;
 }
 
 /** Where the line itself was not kept, or is too long to show, the report's quotation stands in for it. */

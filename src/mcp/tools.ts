@@ -5,8 +5,8 @@ import reportSchema from "../../schema/report.schema.json" with { type: "json" }
 import { explainPaths } from "../app/explain-paths.js";
 import { causes, explain } from "../app/index.js";
 import { check, type Sources } from "../app/live.js";
+import { searchCauses } from "../app/search.js";
 import type { Language } from "../model/index.js";
-import { searchCauses } from "../report/search.js";
 import { z } from "./sdk.js";
 
 /** What the person who started the server chose. A kubeconfig can run commands, so no tool takes one. */
@@ -100,18 +100,19 @@ const causesTool = tool(
     title: "Look up the catalogue of causes",
     description:
       "With an id, gives that cause's explanation, what proves it, its deciding commands and its fix. Otherwise lists " +
-      "ids and titles: all of them, or those that mention every word of the query.",
+      "ids and titles: all of them, or those that fit the query.",
     outputSchema: z.toJSONSchema(CAUSE_LIST, { target: "draft-7" }),
   },
   z.strictObject({
     id: z.string().optional().describe("Such as cni.stale-config"),
-    query: z.string().optional().describe("Words to search for"),
+    query: z.string().optional().describe("Words to search for, or an error message"),
     lang,
   }),
   async ({ id, query = "", lang }, { language }) => {
-    const all = causes({ lang: lang ?? language });
-    if (id === undefined) return { causes: searchCauses(all, query).map(({ id, title }) => ({ id, title })) };
-    const cause = all.find((one) => one.id === id);
+    if (id === undefined) {
+      return { causes: (await searchCauses(query, lang ?? language)).map(({ id, title }) => ({ id, title })) };
+    }
+    const cause = causes({ lang: lang ?? language }).find((one) => one.id === id);
     if (!cause) throw new Error(`there is no cause ${JSON.stringify(id)}; call this tool without an id for the list`);
     return { causes: [cause] };
   },

@@ -8,7 +8,7 @@ export interface Given extends Pick<Artifact, "source" | "node" | "command"> {
 
 export interface Questions {
   explain: { asks: { inputs: readonly Given[]; language: Language }; gives: View };
-  causes: { asks: Language; gives: readonly CauseSummary[] };
+  causes: { asks: { query: string; language: Language }; gives: readonly CauseSummary[] };
   collector: { asks: undefined; gives: string };
 }
 

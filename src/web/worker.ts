@@ -1,5 +1,5 @@
 /** The engine, off the page's thread. */
-import { causes } from "../app/index.js";
+import { searchCauses } from "../app/search.js";
 import { explainForView, standAloneCollector } from "../app/view.js";
 import type { Artifact } from "../model/index.js";
 import { safeMessage } from "../report/index.js";
@@ -27,7 +27,7 @@ function artifactsOf(inputs: readonly Given[]): Artifact[] {
 
 async function answerTo({ kind, asks }: Question): Promise<unknown> {
   if (kind === "explain") return explainForView(artifactsOf(asks.inputs), asks.language);
-  return kind === "causes" ? causes({ lang: asks }) : standAloneCollector();
+  return kind === "causes" ? searchCauses(asks.query, asks.language) : standAloneCollector();
 }
 
 addEventListener("message", ({ data }: MessageEvent<Question>) =>

@@ -69,7 +69,10 @@ describe("a finding", () => {
       await page.click(".answer button");
       await settled(page);
     };
-    await answer("bash: some nonsense");
+    await answer("bob is not in the sudoers file.");
+    expect(await page.$eval(".answer textarea", (box) => box.validationMessage)).toContain("could not run");
+    await page.click(".answer summary");
+    await answer("some nonsense");
     await expect.poll(() => page.textContent("#status")).toContain("did not change the diagnosis");
     await answer("812 /usr/local/bin/kube-proxy --config=/etc/proxy.yml\nno Service rules\n");
     expect((await shownOn(page))[0]).toBe("proxy.stale-rules likely");
@@ -94,6 +97,31 @@ test("every example gives findings", async () => {
   ]);
 });
 
+describe("one incident does not leak into the next", () => {
+  test("an example goes when a file comes, and cannot then replace it", async () => {
+    const page = await openPage();
+    await page.click("[data-example]");
+    await settled(page);
+    await addFiles(page, { log: "[ERROR Swap]: running with swap on is not supported" });
+    expect([await shownOn(page), await page.isVisible("#examples")]).toEqual([["host.swap-enabled confirmed"], false]);
+  });
+
+  test("an output goes with the paste that it was given for, and needs its host named", async () => {
+    const page = await openPage();
+    await paste(page, fixture("reports/004.txt"));
+    const form = page.locator("[data-cause='host.swap-enabled'] .answer");
+    await form.locator("summary").click();
+    await form.locator("textarea").fill("[ERROR Swap]: running with swap on is not supported");
+    await form.locator("button").click();
+    expect(await page.textContent("#files")).toBe("");
+    await form.locator("select").selectOption("k8sphere03");
+    await form.locator("button").click();
+    await expect.poll(() => page.textContent(".verdict")).toMatch(/Swap.*k8sphere03/);
+    await paste(page, CANAL);
+    expect(await shownOn(page)).toEqual(["cni.stale-config confirmed"]);
+  });
+});
+
 describe("files", () => {
   test("a dropped tar.gz is read", async () => {
     const page = await openPage();
@@ -106,6 +134,16 @@ describe("files", () => {
     await page.dispatchEvent("h1", "drop", { dataTransfer });
     await expect.poll(() => shownOn(page)).toEqual(["cni.stale-config confirmed"]);
     expect(await page.textContent(".listings h3")).toBe("b.tar.gz/logs/a.txt");
+  });
+
+  test("a bundle that collect.sh wrote gives the command's report", async () => {
+    const page = await openPage();
+    const path = fixturePath("bundles/by-hand-cp.tar.gz");
+    await page.setInputFiles("#picker", path);
+    await page.click("#markdown");
+    const printed = whynotready(["explain", path, "-o", "markdown"]).stdout.replaceAll(fixturePath("bundles/"), "");
+    expect(printed).toContain("cni.stale-config");
+    expect(await clipboardOf(page)).toBe(printed);
   });
 
   test("xz is read under the page's policy, and so is UTF-16", async () => {
@@ -238,6 +276,8 @@ describe("the frame", () => {
     await expect.poll(shown).toEqual(JSON.parse(whynotready(["causes", "-o", "json"]).stdout).map(({ id }) => id));
     await page.fill("#query", "SWAP kubelet");
     await expect.poll(async () => (await shown())[0]).toBe("host.swap-enabled");
+    await page.fill("#query", "x509: certificate signed by unknown authority");
+    await expect.poll(shown).toContain("pki.ca-mismatch");
     await page.fill("#query", "no such words anywhere zzz");
     await expect.poll(shown).toEqual([]);
   });

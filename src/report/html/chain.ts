@@ -8,12 +8,11 @@ import { LINK_STATES, STAGE_NAMES, WORDS } from "./words.js";
 const MOST_OPEN = 4;
 
 function linkItem({ stage, state, findings, seen }: Link, language: Language): Markup {
-  const holdsCause = state !== "affected";
   const toFindings = findings.map(
     (index) =>
       html`<a href="#${findingId(index)}" aria-label="${WORDS.finding[language]} ${index + 1}">#${index + 1}</a>`,
   );
-  return html`<li class="${state}" data-stage="${stage}" title="${seen.join("\n")}"><span class="dot" aria-hidden="true">${LINK_STATES[state].sign}</span><span class="stage">${STAGE_NAMES[stage][language]}</span><span class="state">${LINK_STATES[state][language]}${holdsCause && toFindings}</span></li>`;
+  return html`<li class="${state}" data-stage="${stage}" title="${seen.join("\n")}"><span class="dot" aria-hidden="true">${LINK_STATES[state].sign}</span><span class="stage">${STAGE_NAMES[stage][language]}</span><span class="state">${LINK_STATES[state][language]}${toFindings}</span></li>`;
 }
 
 function chainFigure({ nodes, links }: Chain, language: Language): Markup {

@@ -24,13 +24,14 @@ const symptomTree = (symptoms: readonly Symptom[], viewing: Viewing): Markup =>
 /** The form carries the command and its node, which bare output does not name. */
 function answerBox({ run, places }: MergedAdvice, nodes: readonly string[], language: Language): Markup {
   const named = places.filter((place) => nodes.includes(place));
-  // A step for "every node" may have been run anywhere, so its node is not assumed.
-  const choices = named.length > 0 ? named : ["", ...nodes.slice(0, MOST_CHOICES)];
-  const options = choices.map((name) => html`<option value="${name}">${name || WORDS.otherHost[language]}</option>`);
-  const node =
-    choices.length > 1 && !run.includes("kubectl ")
-      ? html`<label>${WORDS.answerFrom[language]} <select name="node">${options}</select></label>`
-      : html`<input type="hidden" name="node" value="${choices[0]}">`;
+  // Output that is put down to the wrong node would mislead, so where there is a choice none is made for the user.
+  const hasChoice = named.length !== 1 && nodes.length > 0 && !run.includes("kubectl ");
+  const options = (named.length > 0 ? named : nodes)
+    .slice(0, MOST_CHOICES)
+    .map((name) => html`<option>${name}</option>`);
+  const node = hasChoice
+    ? html`<label>${WORDS.answerFrom[language]} <select name="node" required><option value="">${WORDS.choose[language]}</option>${options}<option value=" ">${WORDS.otherHost[language]}</option></select></label>`
+    : html`<input type="hidden" name="node" value="${named.length === 1 && named[0]}">`;
   return html`<details class="answer"><summary>${WORDS.answer[language]}</summary><form data-answer>
 <input type="hidden" name="command" value="${run}">
 <textarea name="output" rows="5" required spellcheck="false" aria-label="${WORDS.answer[language]}"></textarea>

@@ -16,15 +16,24 @@ const ROLES = {
 interface Mark {
   readonly role: keyof typeof ROLES;
   readonly finding?: number;
+  readonly quoted: string;
 }
 
 const keyOf = (source: string, line: number): string => `${line} ${source}`;
 
+const squeezed = (text: string): string => text.replace(/[\s…]/g, "");
+
+/** Evidence from a JSON or YAML object cites the line that names it, and quotes other fields. */
+function isElsewhere(quoted: string, line: string): boolean {
+  const [quote, shown] = [squeezed(quoted), squeezed(line)];
+  return !shown.includes(quote.slice(0, 40)) && (shown.length < 8 || !quote.includes(shown.slice(0, 40)));
+}
+
 function marksOf({ findings, warnings, unexplained, dismissed }: Report): Map<string, Mark> {
   const marks = new Map<string, Mark>();
   const mark = (lines: readonly Evidence[], role: Mark["role"], finding?: number): void => {
-    for (const { source, line } of lines)
-      marks.set(keyOf(source, line), marks.get(keyOf(source, line)) ?? { role, finding });
+    for (const { source, line, text } of lines)
+      marks.set(keyOf(source, line), marks.get(keyOf(source, line)) ?? { role, finding, quoted: text });
   };
   for (const [index, { evidence }] of findings.entries()) mark(evidence, "evidence", index);
   for (const { evidence } of warnings) mark(evidence, "warning");
@@ -49,7 +58,7 @@ function listingBlock(
     const back =
       mark.finding !== undefined &&
       html`<a href="#${findingId(mark.finding)}" aria-label="${role}, ${WORDS.finding[language]} ${mark.finding + 1}">#${mark.finding + 1}</a>`;
-    return html`<div class="line is-${mark.role}" id="${lineId(index, line)}" tabindex="-1" title="${role}"><i>${line}</i><mark>${text}</mark>${back}</div>`;
+    return html`<div class="line is-${mark.role}" id="${lineId(index, line)}" tabindex="-1" title="${role}"><i>${line}</i><mark>${text}${isElsewhere(mark.quoted, text) && html`<q>${mark.quoted}</q>`}</mark>${back}</div>`;
   };
   return html`<h3>${source}</h3>${runs.map(({ start, lines }) => [
     start > 1 && html`<div class="skipped">⋯</div>`,

@@ -19,7 +19,7 @@ export const LINK_STATES: Readonly<Record<LinkState, Text & { readonly sign: str
   suspect: { sign: "?", en: "suspect", zh: "可疑" },
   affected: { sign: "↳", en: "affected", zh: "受影响" },
   recovered: { sign: "↺", en: "recovered", zh: "已恢复" },
-  working: { sign: "✓", en: "seen working", zh: "正常" },
+  working: { sign: "✓", en: "seen working", zh: "曾见正常" },
   unknown: { sign: "", en: "unknown", zh: "未知" },
 };
 
@@ -40,6 +40,7 @@ export const WORDS = {
   symptom: { en: "Symptom", zh: "症状" },
   answer: { en: "Paste its output", zh: "粘贴该命令的输出" },
   answerFrom: { en: "From", zh: "来自" },
+  choose: { en: "choose a host", zh: "请选择主机" },
   otherHost: { en: "another host", zh: "其他主机" },
   narrow: { en: "Narrow the diagnosis", zh: "据此缩小范围" },
   showFix: { en: "Show the fix. Run the checks first", zh: "查看修复方法（请先完成排查）" },

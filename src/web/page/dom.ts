@@ -19,6 +19,13 @@ export function on<Type extends keyof DocumentEventMap>(
   });
 }
 
+/** Says why beside the field, until it is edited. */
+export function refuse(field: HTMLTextAreaElement, why: string): void {
+  field.setCustomValidity(why);
+  field.reportValidity();
+  field.addEventListener("input", () => field.setCustomValidity(""), { once: true });
+}
+
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

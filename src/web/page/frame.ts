@@ -13,7 +13,7 @@ const intake = (language: Language): Markup => html`<div>
 <ul id="files"></ul>
 <div class="actions"><button class="primary" id="go">${PAGE.diagnose[language]} <kbd aria-hidden="true">Ctrl ↵</kbd></button><button type="button" id="add">${PAGE.addFiles[language]}</button><button type="button" id="clear" class="quiet">${PAGE.clear[language]}</button>
 <input type="file" id="picker" multiple hidden></div></form>
-<p class="examples"><span>${PAGE.examples[language]}</span>${EXAMPLES.map(({ title }, index) => html`<button type="button" data-example="${index}">${title[language]}</button>`)}</p></div>`;
+<p id="examples"><span>${PAGE.examples[language]}</span>${EXAMPLES.map(({ title }, index) => html`<button type="button" data-example="${index}">${title[language]}</button>`)}</p></div>`;
 
 const help = (language: Language): Markup => html`<aside class="help">
 <h2>${PAGE.whatToPaste[language]}</h2>

@@ -1,8 +1,9 @@
 /** The page: what each thing that the user does leads to. */
 import { copy } from "../copy.js";
+import { answerIn } from "./answers.js";
 import { drawCatalogue } from "./catalogue.js";
 import { Diagnosis, say } from "./diagnosis.js";
-import { byId, download, on, show } from "./dom.js";
+import { byId, download, on, refuse, show } from "./dom.js";
 import { ask } from "./engine.js";
 import { Evidence } from "./evidence.js";
 import { EXAMPLES } from "./examples.js";
@@ -43,6 +44,7 @@ function drawFrame(): void {
 }
 
 async function diagnose({ movesFocus = true } = {}): Promise<void> {
+  evidence.dropStaleAnswers();
   evidence.draw(language);
   if (evidence.inputs.length === 0) {
     diagnosis.clear();
@@ -66,6 +68,7 @@ function switchLanguage(): void {
   remember("language", language);
   drawFrame();
   [field("paste").value, field("query").value, field("anonymize").checked] = [paste, query, isAnonymized];
+  evidence.draw(language);
   byId("language").focus();
   if (diagnosis.isActive) void diagnose({ movesFocus: false });
 }
@@ -87,11 +90,13 @@ on("keydown", "textarea", (box, { key, ctrlKey, metaKey }) => {
 });
 on("paste", "#paste", (_, event) => {
   const content = event.clipboardData?.getData("text") ?? "";
+  if (evidence.isExample) evidence.replaceWith("");
   if (content.length <= LONGEST_IN_BOX) return;
   event.preventDefault();
   evidence.attach({ source: "clipboard", content });
   void diagnose();
 });
+on("input", "#paste", () => evidence.draw(language));
 on("click", "[data-example]", ({ dataset }) => {
   evidence.replaceWith(EXAMPLES[Number(dataset.example)]?.text ?? "");
   void diagnose();
@@ -132,14 +137,9 @@ on("drop", "html", (root, event) => {
 
 on("submit", "[data-answer]", async (form, event) => {
   event.preventDefault();
-  const fields = new FormData(form as HTMLFormElement);
-  const text = (name: string): string => String(fields.get(name) ?? "");
-  evidence.attach({
-    source: "output",
-    content: text("output"),
-    command: text("command"),
-    node: text("node") || undefined,
-  });
+  const answer = answerIn(form as HTMLFormElement);
+  if (!answer) return refuse(form.querySelector("textarea") as HTMLTextAreaElement, PAGE.didNotRun[language]);
+  evidence.attach(answer);
   const before = diagnosis.outline;
   await diagnose();
   if (diagnosis.outline === before) say(PAGE.unchanged[language]);

@@ -37,19 +37,26 @@ export const PAGE = {
     en: "That output did not change the diagnosis. The note above its command says how to read it.",
     zh: "这段输出没有改变诊断结果。请按该命令上方的说明自行判断。",
   },
+  didNotRun: {
+    en: "This shows only that the command could not run. Run it as root, with its tools installed.",
+    zh: "这只说明命令没能运行。请安装所需工具，并以 root 身份重新运行。",
+  },
   noFolders: {
     en: "A folder cannot be dropped. Drop its files, or a tar.gz of it.",
     zh: "不支持拖入目录。请拖入其中的文件，或先打包为 tar.gz。",
   },
   search: { en: "Search the causes", zh: "搜索故障原因" },
-  searchHint: { en: "certificate, calico, swap, 6443", zh: "证书、calico、swap、6443" },
+  searchHint: {
+    en: "Words such as calico or swap, or an error message",
+    zh: "输入 calico、swap 等关键词，或一条报错信息",
+  },
 } satisfies Record<string, Text>;
 
 export const findingCount = (count: number): Text => ({
   en: count === 1 ? "1 finding" : `${count} findings`,
   zh: `${count} 项诊断结果`,
 });
-export const causeCount = (count: number, total: number): Text => ({
-  en: `${count} of ${total} causes`,
-  zh: `共 ${total} 个原因，显示 ${count} 个`,
+export const causeCount = (count: number): Text => ({
+  en: count === 1 ? "1 cause" : `${count} causes`,
+  zh: `${count} 个原因`,
 });
