@@ -63,7 +63,6 @@ describe("a skimmed journal", () => {
     const bySignature = async (content, offset) => {
       const totals = new Map();
       for (const { signature, count, at, last } of await factsOf(content, "message")) {
-        if (signature.isTrace) continue;
         const [sum, first, latest] = totals.get(signature.anchor) ?? [0, Infinity, 0];
         totals.set(signature.anchor, [
           sum + count,

@@ -34,6 +34,7 @@ test.each(Object.entries(PASTES))("%s on 500 nodes is told as on one", async (_,
   expect(heightOf(all)).toBeLessThanOrEqual(Math.max(24, heightOf(one) + 3));
   expect(heightOf(all, "markdown")).toBeLessThanOrEqual(heightOf(one, "markdown") + 6 * one.findings.length);
   expect(all.chains.length).toBe(one.chains.length);
+  expect(JSON.stringify(all.chains).length).toBeLessThan(10_000);
   expect(rendered({ ...all, chains: [] }, "json").length).toBeLessThan(25_000 * one.findings.length);
 });
 

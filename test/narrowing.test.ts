@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { explain } from "../src/app/index.js";
+import { inspectProxy } from "../src/catalog/causes/proxy/steps.js";
 import { diagnose, fixture } from "./support/diagnose.js";
 
 /** Gives a finding's first deciding command this output, as the page does. */
@@ -50,4 +51,17 @@ describe("no kube-proxy process is not the likely cause", () => {
     expect(await diagnose(curl + none("w1"))).toContain("proxy.missing likely");
     expect(await diagnose(text)).not.toContain("proxy.missing likely");
   });
+});
+
+test.each(["cat ansible.log", "tail -n 50 install.log", "grep -i sudo kk.log"])(
+  "an installer's sudo failure still counts under %s",
+  async (command) => {
+    expect((await diagnose(`[root@cp ~]# ${command}\nbob is not in the sudoers file.\n`))[0]).toMatch(/^installer\./);
+  },
+);
+
+test("the check claims no missing rules for an IPv6 Service, whose rules it does not list", () => {
+  const runFor = (host) => inspectProxy({ site: { distribution: "kubeadm" }, value: () => host })[0].run.script;
+  expect(runFor("10.96.0.1")).toMatch(/KUBE-PROXY-CANARY && echo 'no Service rules'/);
+  expect(runFor("fd00::1")).not.toContain("no Service rules");
 });

@@ -3,7 +3,9 @@ import https from "node:https";
 import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { isLoopback } from "../../text/addresses.js";
 import type { Credentials } from "./access/credentials.js";
+import { hostOf } from "./access/proxy.js";
 import type { Route } from "./access/route.js";
 import { ApiError, errorOfSocket } from "./errors.js";
 
@@ -24,7 +26,7 @@ export interface Answer {
 }
 
 /** As in RKE2's and k3s's own kubeconfigs. Compressing would only take processor time from a sick server. */
-const ON_THIS_HOST = /^https?:\/\/(?:127(?:\.\d+){3}|localhost|\[::1\])(?:[:/]|$)/;
+const isOnThisHost = ({ server }: Route): boolean => isLoopback(hostOf(new URL(server)));
 
 const MOST_BYTES = 128 * 1024 * 1024;
 
@@ -60,7 +62,7 @@ export function send(route: Route, credentials: Credentials, request: Request): 
   const headers = {
     ...options.headers,
     Accept: accept,
-    "Accept-Encoding": ON_THIS_HOST.test(route.server) ? "identity" : "gzip",
+    "Accept-Encoding": isOnThisHost(route) ? "identity" : "gzip",
     ...(payload && { "Content-Type": "application/json", "Content-Length": payload.length }),
   };
   return new Promise((resolve, reject) => {

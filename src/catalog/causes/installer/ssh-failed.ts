@@ -3,12 +3,12 @@ import { type Cause, type Condition, type Incident, named, type Step, says, sh, 
 
 const HOST = String.raw`(?<host>[\w.-]{1,253})`;
 
-/** Under a command such as these, it is the operator's own sudo that failed. */
+/** Under a command such as these, it is the operator's own sudo that failed. cat and the like may show an installer's log. */
 const notByHand = {
   notFrom: new RegExp(
     `^(?:sudo )?(?:${[
       "kubectl|kubeadm|systemctl|journalctl|crictl|ctr|docker|etcdctl|openssl|sysctl|modprobe|firewall-cmd|ufw",
-      "iptables\\S*|ipvsadm|nft|ip|ss|ls|cat|grep|tail|pgrep|hostname|df|mv|rm|sed|swapoff",
+      "iptables\\S*|ipvsadm|nft|ip|ss|ls|pgrep|hostname|df|mv|rm|swapoff",
     ].join("|")})\\b`,
   ),
 };

@@ -37,10 +37,14 @@ export function inspectProxy({ site, value }: Incident): Step[] {
   const rules = sh`{ sudo iptables-save -t nat; sudo ipvsadm -Ln; sudo nft list table ip kube-proxy; } 2>/dev/null`;
   const process =
     site.distribution === "k3s" ? sh`pgrep -a k3s` : sh`pgrep -a kube-proxy; [ $? != 1 ] || echo ${NO_PROCESS}`;
+  // These tools list IPv4 only.
+  const ifNone = value("host")?.includes(":")
+    ? sh``
+    : sh` || { sudo iptables-save | grep -q KUBE-PROXY-CANARY && echo ${NO_RULES}; }`;
   return [
     {
       on: "node",
-      run: sh`${process}; ${rules} | grep -F -e ${value("host") ?? "default/kubernetes"} -e 'OUTPUT -m comment' || { sudo iptables-save | grep -q KUBE-PROXY-CANARY && echo ${NO_RULES}; }`,
+      run: sh`${process}; ${rules} | grep -F -e ${value("host") ?? "default/kubernetes"} -e 'OUTPUT -m comment'${ifNone}`,
       why: {
         en: "No process: kube-proxy is missing. A process, but no rule for the Service address or no jump to KUBE-SERVICES: its rules are stale. Both there: look at the path to the API server.",
         zh: "没有进程：kube-proxy 缺失。有进程但没有该 Service 地址的规则或没有跳转到 KUBE-SERVICES：规则已失效。两者都有：请排查到 API Server 的网络路径。",
